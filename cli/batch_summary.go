@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +11,7 @@ import (
 	"github.com/skybeam-sim/skybeam/internal/numeral"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/batch"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // batchSummary is the combinations that a batch prints.
@@ -130,10 +130,10 @@ func (s *batchSummary) figures() *sheet {
 		keys, headings = append(keys, i), append(headings, key.Name)
 	}
 	t := &sheet{}
-	t.add(slices.Concat(headings, []string{"link", "precoder", "runs"}, figureHeadings)...)
+	t.add(slices.Concat(headings, traces.Slots[:], []string{"runs"}, figureHeadings)...)
 	for _, study := range s.Studies {
 		for _, c := range s.shown[study.Name] {
-			leading := slices.Concat([]string{c.Study}, s.texts(&c, keys), []string{c.Link, *cmp.Or(c.Precoder, new("")), strconv.Itoa(c.Runs)})
+			leading := slices.Concat([]string{c.Study}, s.texts(&c, keys), c.Cells(), []string{strconv.Itoa(c.Runs)})
 			for _, metric := range metricsOrAll(s.metrics) {
 				t.add(slices.Concat(leading, figureCells(c.Metrics, metric, c.Caveats))...)
 			}

@@ -10,7 +10,6 @@ import (
 	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	"github.com/skybeam-sim/skybeam/phy/rate"
-	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -26,15 +25,30 @@ func (c *console) schemaCommand() *cobra.Command {
 	}
 }
 
-type catalogue struct {
-	Scenarios []listed `json:"scenarios"`
-	Links     []listed `json:"link"`
-	Precoders []listed `json:"precoder"`
-	Mobility  []listed `json:"mobility"`
-	Channels  []listed `json:"channel"`
-	Traffic   []listed `json:"traffic"`
-	Rates     []listed `json:"rate"`
-	Metrics   []listed `json:"metrics"`
+// section is one list of the catalogue.
+type section struct {
+	key, title string
+	list       []listed
+}
+
+func catalogue() []section {
+	var builtIn, metrics []listed
+	for _, name := range scenarios.BuiltIns() {
+		builtIn = append(builtIn, listed{Name: name, Summary: scenarios.Purpose(name)})
+	}
+	for _, metric := range traces.Definitions {
+		metrics = append(metrics, listed{Name: metric.Name, Summary: metric.Meaning})
+	}
+	sections := []section{{"scenarios", "Scenarios", builtIn}}
+	for _, slot := range scenarios.Slots {
+		sections = append(sections, section{slot.Name, slot.Heading, listEntries(slot.Entries())})
+	}
+	return append(sections,
+		section{"mobility", "Mobility", listEntries(mobility.Models.Entries())},
+		section{"channel", "Channels", listEntries(channel.Models.Entries())},
+		section{"traffic", "Traffic", listEntries(traffic.Models.Entries())},
+		section{"rate", "Rates", listEntries(rate.Models.Entries())},
+		section{"metrics", "Metrics", metrics})
 }
 
 type listed struct {
@@ -68,26 +82,17 @@ func (c *console) listCommand() *cobra.Command {
 		Example: "  skybeam list\n  skybeam list --json    # with each option's meaning",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			all := catalogue{
-				Links: listEntries(policies.Links.Entries()), Precoders: listEntries(policies.Precoders.Entries()),
-				Mobility: listEntries(mobility.Models.Entries()), Channels: listEntries(channel.Models.Entries()),
-				Traffic: listEntries(traffic.Models.Entries()), Rates: listEntries(rate.Models.Entries()),
-			}
-			for _, name := range scenarios.BuiltIns() {
-				all.Scenarios = append(all.Scenarios, listed{Name: name, Summary: scenarios.Purpose(name)})
-			}
-			for _, metric := range traces.Definitions {
-				all.Metrics = append(all.Metrics, listed{Name: metric.Name, Summary: metric.Meaning})
+			sections, all := catalogue(), map[string][]listed{}
+			for _, s := range sections {
+				all[s.key] = s.list
 			}
 			return show(c, all, func(page *strings.Builder) {
-				writeList(page, "Scenarios", all.Scenarios)
-				writeList(page, "\nLink policies", all.Links)
-				writeList(page, "\nPrecoders", all.Precoders)
-				writeList(page, "\nMobility", all.Mobility)
-				writeList(page, "\nChannels", all.Channels)
-				writeList(page, "\nTraffic", all.Traffic)
-				writeList(page, "\nRates", all.Rates)
-				writeList(page, "\nMetrics", all.Metrics)
+				for i, s := range sections {
+					if i > 0 {
+						page.WriteString("\n")
+					}
+					writeList(page, s.title, s.list)
+				}
 			})
 		},
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,12 +16,13 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
 func (c *console) compareCommand() *cobra.Command {
 	var flags scenarioFlags
 	var webPage reportFlag
-	var links, precoders []string
+	var slots slotFlags
 	var settings compare.Settings
 	var precision string
 	var form format
@@ -31,8 +31,8 @@ func (c *console) compareCommand() *cobra.Command {
 		Short: "Fly several policies through the same worlds, and compare them seed by seed",
 		Long: `Fly several policies through the same worlds, and compare them seed by seed.
 
-Each link policy is paired with each precoder, and the first pair is the baseline.
-With neither flag, the scenario's compare list is used. The policies are ranked by each
+The policies of different slots are flown in every combination, and the first is the baseline.
+With no policy, the scenario's compare list is used. The policies are ranked by each
 metric of the table. The verdict and --precision are of the first --metric, or else of
 the throughput, which is the worst drone's where airtime is lent.`,
 		Example: `  skybeam compare
@@ -47,8 +47,8 @@ the throughput, which is the worst drone's where airtime is lent.`,
 			if err != nil {
 				return err
 			}
-			if settings.Arms = scenario.Compare; len(links)+len(precoders) > 0 {
-				if settings.Arms, err = flags.arms(links, precoders); err != nil {
+			if settings.Arms = scenario.Compare; slots.most() > 0 {
+				if settings.Arms, err = slots.arms(flags.defined); err != nil {
 					return err
 				}
 			}
@@ -85,8 +85,7 @@ the throughput, which is the worst drone's where airtime is lent.`,
 	webPage.addTo(command)
 	form.addTo(command)
 	command.Flags().StringVar(&precision, "precision", "", "add seeds until each difference is known to this `SHARE` of the baseline's mean, such as 2%")
-	command.Flags().StringArrayVar(&links, "link", nil, "a link `POLICY`, as name or name:key=value,key=value; repeat it")
-	command.Flags().StringArrayVar(&precoders, "precoder", nil, "a precoder `POLICY`; repeat it")
+	slots.addTo(command, "a %s, as name or name:key=value,key=value; repeat it")
 	command.Flags().StringSliceVar(&settings.Metrics, "metric", nil, "a metric `NAME` for the table, in place of the usual ones; repeat it")
 	command.Flags().Int("seeds", 0, "how many seeds, `N`, in place of the scenario's")
 	command.Flags().Uint64("seed", 0, "the first seed `N`, in place of the scenario's")
@@ -173,10 +172,10 @@ func findingsOf(result *compare.Result) (findings []string) {
 // comparisonFigures has a row for each arm and metric, with all its digits.
 func comparisonFigures(result *compare.Result, metrics []string) *sheet {
 	s := &sheet{}
-	s.add(slices.Concat([]string{"scenario", "link", "precoder", "seeds"}, figureHeadings,
+	s.add(slices.Concat([]string{"scenario"}, traces.Slots[:], []string{"seeds"}, figureHeadings,
 		[]string{"rank", "next"}, differenceHeadings("next_"), []string{"twin"}, differenceHeadings("twin_"))...)
 	for i, arm := range result.Arms {
-		leading := []string{result.Scenario, arm.Link, *cmp.Or(arm.Precoder, new("")), strconv.Itoa(len(result.Seeds))}
+		leading := slices.Concat([]string{result.Scenario}, arm.Cells(), []string{strconv.Itoa(len(result.Seeds))})
 		for _, metric := range metricsOrAll(metrics) {
 			s.add(slices.Concat(leading, figureCells(arm.Metrics, metric, result.Caveats), rankCells(result, i, metric), twinCells(result, i, metric))...)
 		}

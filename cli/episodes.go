@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/episodes"
 )
 
@@ -19,7 +20,7 @@ func (c *console) episodesCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			scenario, err := flags.load(c, args)
-			if err := cmp.Or(err, refuseSet(scenario, "link")); err != nil {
+			if err := cmp.Or(err, refuseSet(scenario, scenarios.LinkSlot)); err != nil {
 				return err
 			}
 			return episodes.Serve(command.Context(), scenario, command.InOrStdin(), c.stdout)

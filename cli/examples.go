@@ -63,9 +63,9 @@ func (f *exampleFlags) caveats() []string {
 }
 
 // refuseSet objects to a --set of the scenario's policy in a slot that the command fills itself.
-func refuseSet(scenario *scenarios.Scenario, slot string) error {
+func refuseSet(scenario *scenarios.Scenario, slot *scenarios.Slot) error {
 	if scenario != nil && scenario.SetOf(slot) != "" {
-		return badInput("%s: would have no effect, as this command doesn't fly the scenario's %s policy; remove it", scenario.SetOf(slot), slot)
+		return badInput("%s: would have no effect, as this command doesn't fly the scenario's %s policy; remove it", scenario.SetOf(slot), slot.Name)
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func (f *linkFlags) addTo(command *cobra.Command) {
 
 // histories returns the source of a clean history, or nil if the examples are to be flown.
 func (f *linkFlags) histories(command *cobra.Command) (histories.Source, error) {
-	if err := refuseSet(f.scenario, "link"); err != nil {
+	if err := refuseSet(f.scenario, scenarios.LinkSlot); err != nil {
 		return nil, err
 	}
 	switch {

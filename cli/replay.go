@@ -24,12 +24,12 @@ import (
 
 // replayFlags is the flags of replay.
 type replayFlags struct {
-	query            replay.Query
-	from, to         string
-	links, precoders []string
-	policies         scenarioFlags
-	trace            traceFlags
-	arm              scenarios.Arm
+	query    replay.Query
+	from, to string
+	slots    slotFlags
+	policies scenarioFlags
+	trace    traceFlags
+	arm      scenarios.Arm
 }
 
 // outagesShown is how many a table lists unasked. JSON has none unasked, so that it is the run's own.
@@ -85,21 +85,20 @@ func (f *replayFlags) addTo(command *cobra.Command) {
 	flags.BoolVar(&f.query.Handoffs, "handoffs", false, "list the handoffs")
 	flags.IntVar(&f.query.Outages, "outages", 0, "list the `N` longest outages with their causes (5 in a table if omitted)")
 	flags.StringVar(&f.query.CSV, "csv", "", "write the records to a CSV `FILE`")
-	flags.StringArrayVar(&f.links, "link", nil, "fly again with this link `POLICY`")
-	flags.StringArrayVar(&f.precoders, "precoder", nil, "fly again with this precoder `POLICY`")
+	f.slots.addTo(command, "fly again with this %s")
 	flags.StringArrayVar(&f.policies.define, "define", nil, "name a policy with its options, as `mine=POLICY`")
 	f.trace.addTo(command)
 }
 
-func (f *replayFlags) reflies() bool { return len(f.links)+len(f.precoders) > 0 }
+func (f *replayFlags) reflies() bool { return f.slots.most() > 0 }
 
 func (f *replayFlags) read(command *cobra.Command) error {
 	switch {
 	case f.query.Outages < 0:
 		return badInput("--outages: %d is below zero; give how many to list", f.query.Outages)
 	case !f.reflies() && (f.trace.path != "" || len(f.policies.define) > 0):
-		return badInput("--trace and --define are for flying again; give --link or --precoder too")
-	case len(f.links) > 1 || len(f.precoders) > 1:
+		return badInput("--trace and --define are for flying again; give --link or another policy too")
+	case f.slots.most() > 1:
 		return badInput("replay takes one policy for each slot; use compare for several")
 	}
 	for _, flag := range []string{"from", "to", "drone", "csv"} {
@@ -124,7 +123,7 @@ func (f *replayFlags) prepare(c *console, trace *replay.Trace) error {
 		}
 		f.policies.defined = append(f.policies.defined, definition)
 	}
-	arms, err := f.policies.arms(f.links, f.precoders)
+	arms, err := f.slots.arms(f.policies.defined)
 	if err != nil {
 		return err
 	}
@@ -231,7 +230,7 @@ func writeOutages(page *strings.Builder, outages []replay.Outage) {
 }
 
 func writeRerun(page *strings.Builder, rerun *replay.Rerun) {
-	fmt.Fprintf(page, "recorded with %s\n\n", describeLabels(rerun.Recorded.Labels))
+	fmt.Fprintf(page, "recorded with %s\n\n", rerun.Recorded.Describe())
 	metrics := table{textColumns: 1}
 	metrics.add("", "recorded", "replayed", "difference")
 	for i, definition := range traces.Definitions {

@@ -17,7 +17,7 @@ func (c *console) runCommand() *cobra.Command {
 	var flags scenarioFlags
 	var webPage reportFlag
 	var trace traceFlags
-	var links, precoders []string
+	var slots slotFlags
 	command := &cobra.Command{
 		Use:   "run [SCENARIO]",
 		Short: "Fly a scenario once, and print its metrics",
@@ -33,7 +33,7 @@ func (c *console) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			arms, err := flags.arms(links, precoders)
+			arms, err := slots.arms(flags.defined)
 			if err != nil {
 				return err
 			}
@@ -58,8 +58,7 @@ func (c *console) runCommand() *cobra.Command {
 	flags.addTo(command)
 	webPage.addTo(command)
 	trace.addTo(command)
-	command.Flags().StringArrayVar(&links, "link", nil, "the link `POLICY`, as name or name:key=value,key=value")
-	command.Flags().StringArrayVar(&precoders, "precoder", nil, "the precoder `POLICY`")
+	slots.addTo(command, "the %s, as name or name:key=value,key=value")
 	command.Flags().Uint64("seed", 0, "the seed `N`, in place of the scenario's")
 	return command
 }
@@ -67,15 +66,8 @@ func (c *console) runCommand() *cobra.Command {
 // mostDronesShown keeps a swarm's table on the screen.
 const mostDronesShown = 20
 
-func describeLabels(labels scenarios.Labels) string {
-	if labels.Precoder == nil {
-		return "link " + labels.Link
-	}
-	return "link " + labels.Link + ", precoder " + *labels.Precoder
-}
-
 func writeHeadline(page *strings.Builder, span string, summary *scenarios.Summary) {
-	fmt.Fprintf(page, "%s: %s %s, seed %d, %s\n", summary.Scenario, traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), span, summary.Seed, describeLabels(summary.Labels))
+	fmt.Fprintf(page, "%s: %s %s, seed %d, %s\n", summary.Scenario, traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), span, summary.Seed, summary.Describe())
 }
 
 // writeSummary writes the metrics of a span of a run, such as "for 20s".

@@ -1,12 +1,8 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -38,9 +34,8 @@ func (f *scenarioFlags) read(args []string) (*scenarios.Scenario, error) {
 			return nil, err
 		}
 		f.defined = append(f.defined, definition)
-		_, asLink := policies.Links.Parse(definition.Name, f.defined...)
-		if _, asPrecoder := policies.Precoders.Parse(definition.Name, f.defined...); asLink != nil && asPrecoder != nil {
-			return nil, errors.Join(asLink, asPrecoder)
+		if err := checkDefinition(f.defined); err != nil {
+			return nil, err
 		}
 	}
 	source := scenarios.Default
@@ -67,41 +62,12 @@ func (f *scenarioFlags) load(c *console, args []string) (*scenarios.Scenario, er
 	return scenario, nil
 }
 
-// arms returns each link policy with each precoder. A slot with none keeps the scenario's.
-func (f *scenarioFlags) arms(links, precoders []string) ([]scenarios.Arm, error) {
-	linkChoices, linkErr := parseAll(policies.Links, "--link", links, f.defined)
-	precoderChoices, precoderErr := parseAll(policies.Precoders, "--precoder", precoders, f.defined)
-	var arms []scenarios.Arm
-	for _, link := range linkChoices {
-		for _, precoder := range precoderChoices {
-			arms = append(arms, scenarios.Arm{Link: link, Precoder: precoder})
-		}
-	}
-	return arms, errors.Join(linkErr, precoderErr)
-}
-
 // willFly takes the arms' files as inputs, and refuses a --set that the arms would drop.
 func (c *console) willFly(scenario *scenarios.Scenario, arms []scenarios.Arm) error {
 	for _, arm := range arms {
 		c.files.Reads(arm.Inputs()...)
 	}
 	return scenario.CheckSet(arms)
-}
-
-func parseAll[T any](registry *options.Registry[T], flag string, texts []string, defined []options.Definition) ([]*options.Choice[T], error) {
-	if len(texts) == 0 {
-		return []*options.Choice[T]{nil}, nil
-	}
-	var choices []*options.Choice[T]
-	var faults []error
-	for _, text := range texts {
-		choice, err := registry.Parse(text, defined...)
-		if err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", flag, err))
-		}
-		choices = append(choices, &choice)
-	}
-	return choices, errors.Join(faults...)
 }
 
 // flightProgress returns a bar for so many runs of a scenario, and the function that moves it.

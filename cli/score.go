@@ -13,6 +13,7 @@ import (
 	"github.com/skybeam-sim/skybeam/policies/dlmdc/paper"
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/policies/history"
+	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/learning"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/learning/flown"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/learning/histories"
@@ -52,7 +53,7 @@ a CSV file, the flights that the model learnt from are left out.`,
 			if err := refuseFlags(command, "is for a precoder's model", "snr", "bits"); err != nil {
 				return err
 			}
-			if err := refuseSet(flags.scenario, "link"); err != nil {
+			if err := refuseSet(flags.scenario, scenarios.LinkSlot); err != nil {
 				return err
 			}
 			return c.scoreLink(command, &flags.exampleFlags, name, file)

@@ -60,14 +60,14 @@ func (c *console) inspectTrace(path string) error {
 		Resolved string        `json:"resolved"`
 	}{
 		newFindings("trace", nil, trace.Caveats), trace.Format, trace.Program, trace.Detail, trace.Scenario, trace.Seed,
-		scenarios.Labels{Link: trace.Link, Precoder: trace.Precoder}, trace.Duration.Seconds(), len(trace.Drones) - trace.Users, trace.Users, []traces.File{}, trace.Bundle.World.YAML,
+		trace.Labels, trace.Duration.Seconds(), len(trace.Drones) - trace.Users, trace.Users, []traces.File{}, trace.Bundle.World.YAML,
 	}
 	for _, part := range trace.Bundle.Parts() {
 		report.Inputs = append(report.Inputs, part.Files...)
 	}
 	return show(c, report, func(page *strings.Builder) {
 		report.write(page, "", "format %d, by skybeam %s, at the detail %v", report.Format, report.Program, report.Detail)
-		fmt.Fprintf(page, "%s: %s for %v, seed %d, %s\n", report.Scenario, traces.DescribeTerminals(report.Drones, report.Users), trace.Duration, report.Seed, describeLabels(report.Labels))
+		fmt.Fprintf(page, "%s: %s for %v, seed %d, %s\n", report.Scenario, traces.DescribeTerminals(report.Drones, report.Users), trace.Duration, report.Seed, report.Describe())
 		for _, input := range report.Inputs {
 			fmt.Fprintf(page, "carries %s, of %s\n", input.Name, numeral.Count(int(input.Size), "byte"))
 		}

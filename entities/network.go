@@ -17,11 +17,12 @@ import (
 
 // Setup is what one run adds to a [Plan].
 type Setup struct {
-	Seed     uint64
-	Link     policies.LinkConfig
-	Precoder policies.PrecoderConfig // needed only if the plan [Plan.Precodes]
-	Sink     traces.Sink
-	Detail   traces.Detail // of the records; it changes nothing else
+	Seed       uint64
+	Link       policies.LinkConfig
+	Precoder   policies.PrecoderConfig   // needed only if the plan [Plan.Precodes]
+	Trajectory policies.TrajectoryConfig // needed only if the plan [Plan.Steers]
+	Sink       traces.Sink
+	Detail     traces.Detail // of the records; it changes nothing else
 	// LabelHook, if set, is shown each observation beside the truth, to label
 	// training examples. The truth is valid only during the call.
 	LabelHook func(*policies.Observation, oracle.Truth)

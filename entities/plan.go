@@ -88,6 +88,9 @@ func (p *Plan) Precodes() bool {
 	return slices.ContainsFunc(p.Stations, func(s StationSpec) bool { return s.Hybrid() })
 }
 
+// Steers reports whether any flight is controlled, and so needs a trajectory policy.
+func (p *Plan) Steers() bool { return false }
+
 // Lends reports whether any station lends one drone's airtime to another.
 func (p *Plan) Lends() bool {
 	return slices.ContainsFunc(p.Stations, func(s StationSpec) bool { return s.Lends() })

@@ -2,25 +2,26 @@ package policies
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
-// The registries of the two slots.
+// The registries of the slots.
 var (
-	Links     = options.NewRegistry[LinkConfig]("link policy", "name")
-	Precoders = options.NewRegistry[PrecoderConfig]("precoder", "name")
+	Links        = options.NewRegistry[LinkConfig]("link policy", "name")
+	Precoders    = options.NewRegistry[PrecoderConfig]("precoder", "name")
+	Trajectories = options.NewRegistry[TrajectoryConfig]("trajectory policy", "name")
 )
 
 // Register adds a policy whose options are the struct C. It enters each slot
-// whose interface *C implements: [LinkConfig], [PrecoderConfig] or both. It
-// panics if that is neither, or if the name is taken.
+// whose interface *C implements: [LinkConfig], [PrecoderConfig] or [TrajectoryConfig].
+// It panics if there is none, or if the name is taken.
 func Register[C any](name, summary string) {
-	isLink := enter[C](Links, name, summary)
-	isPrecoder := enter[C](Precoders, name, summary)
-	if !isLink && !isPrecoder {
-		panic(fmt.Sprintf("policies: %T has neither NewLink nor NewPrecoder", new(C)))
+	entered := []bool{enter[C](Links, name, summary), enter[C](Precoders, name, summary), enter[C](Trajectories, name, summary)}
+	if !slices.Contains(entered, true) {
+		panic(fmt.Sprintf("policies: %T has none of NewLink, NewPrecoder and NewTrajectory", new(C)))
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -20,20 +19,22 @@ import (
 // Bundle is all that a run is made from, but for its seed; see [traces.Bundle].
 type Bundle = traces.Bundle
 
-// Bundle returns the scenario with its own policies. It reads every input to
-// hash it; [PolicyPart] gives another policy's part without that.
-func (s *Scenario) Bundle() (*Bundle, error) { return s.bundleWith(s.Policies) }
+// Bundle returns the scenario with its own policies. It reads every input to hash it.
+func (s *Scenario) Bundle() (*Bundle, error) { return s.bundleWith(s.Complete(Arm{})) }
 
-func (s *Scenario) bundleWith(chosen Policies) (*Bundle, error) {
+func (s *Scenario) bundleWith(complete Arm) (*Bundle, error) {
 	var b Bundle
-	var faults [3]error
-	b.World, faults[0] = partOf(s.worldKeys())
-	b.Link, faults[1] = PolicyPart(policies.Links, chosen.Link)
-	if s.Plan.Precodes() {
-		b.Precoder, faults[2] = PolicyPart(policies.Precoders, chosen.Precoder)
+	var err error
+	b.World, err = partOf(s.worldKeys(), encodeKeys)
+	faults := []error{err}
+	for _, policy := range complete.Policies() {
+		*policy.slot.part(&b), err = policy.Part()
+		faults = append(faults, err)
 	}
-	return &b, errors.Join(faults[:]...)
+	return &b, errors.Join(faults...)
 }
+
+func encodeKeys(keys Keys) []byte { return options.Encode(&keys) }
 
 // worldKeys returns the keys that decide a run under a given seed and policies, with the rest at their defaults.
 func (s *Scenario) worldKeys() Keys {
@@ -44,22 +45,17 @@ func (s *Scenario) worldKeys() Keys {
 	return keys
 }
 
-// slot is the keys of a policy's part.
-type slot[T any] struct {
-	Policy options.Choice[T] `yaml:"policy" required:"true"`
-}
-
-// PolicyPart returns a policy's part of a bundle. It is empty for one that the registry doesn't hold.
-func PolicyPart[T any](registry *options.Registry[T], policy options.Choice[T]) (traces.Part, error) {
-	if !slices.Contains(registry.Names(), policy.Name) {
+// Part returns the policy's part of a bundle. It is empty for one that the registry doesn't hold.
+func (p Policy) Part() (traces.Part, error) {
+	if !slices.Contains(p.slot.Names(), p.Name) {
 		return traces.Part{}, nil
 	}
-	part, err := partOf(slot[T]{policy})
-	_, part.Privileged = any(policy.Config).(options.Privileged)
+	part, err := partOf(p, p.slot.encode)
+	part.Privileged = p.Privileged()
 	return part, err
 }
 
-func partOf[T any](keys T) (traces.Part, error) {
+func partOf[T any](keys T, encode func(T) []byte) (traces.Part, error) {
 	var part traces.Part
 	var faults []error
 	names := map[string]string{}
@@ -73,7 +69,7 @@ func partOf[T any](keys T) (traces.Part, error) {
 		}
 		return names[path]
 	})
-	part.YAML = string(options.Encode(&keys))
+	part.YAML = string(encode(keys))
 	return part, errors.Join(faults...)
 }
 

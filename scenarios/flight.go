@@ -1,10 +1,12 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/skybeam-sim/skybeam/entities"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
 	"github.com/skybeam-sim/skybeam/traces/tracefile"
 )
@@ -33,17 +35,18 @@ func (s *Scenario) Start(trial Trial, host sim.Scheduler) (*Flight, error) {
 }
 
 func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
-	chosen, labels, err := s.policiesOf(trial.Arm)
-	if err != nil {
-		return nil, err
+	if slot := s.wasted(trial.Arm); slot != nil {
+		return nil, options.Faultf("", 0, "%s: %s", s.Name, slot.Unused)
 	}
-	f := &Flight{scenario: s, clock: clock, collector: traces.NewCollector(s.Plan.DroneNames(), s.Plan.Users()), summary: Summary{Scenario: s.Name, Seed: trial.Seed, Labels: labels}}
+	chosen := s.Complete(trial.Arm)
+	f := &Flight{scenario: s, clock: clock, collector: traces.NewCollector(s.Plan.DroneNames(), s.Plan.Users()), summary: Summary{Scenario: s.Name, Seed: trial.Seed, Labels: s.labelsOf(chosen)}}
 	sink, err := f.openSinks(s, &trial, chosen)
 	if err != nil {
 		return nil, err
 	}
 	f.network, err = entities.NewNetwork(&s.Plan, entities.Setup{
-		Seed: trial.Seed, Link: chosen.Link.Config, Precoder: chosen.Precoder.Config, Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
+		Seed: trial.Seed, Link: configOf(chosen.Link), Precoder: configOf(chosen.Precoder), Trajectory: configOf(chosen.Trajectory),
+		Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
 	}, clock)
 	if err != nil {
 		f.discardTrace()
@@ -51,6 +54,8 @@ func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
 	}
 	return f, nil
 }
+
+func configOf[T any](choice *options.Choice[T]) T { return cmp.Or(choice, &options.Choice[T]{}).Config }
 
 // Err returns a policy's failure or the trace's, after which there is no point in going on.
 func (f *Flight) Err() error {

@@ -8,14 +8,13 @@ import (
 	"math"
 	"os"
 	"reflect"
-
-	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
 // Identity is a digest of each part of a scenario's [Bundle], and of the programs that its policies start.
 type Identity struct {
-	World, Link, Precoder [sha256.Size]byte
-	Inputs                []string // names the files and programs that went into it
+	World    [sha256.Size]byte
+	Policies [len(Slots)][sha256.Size]byte // by slot; zero for one that is unused
+	Inputs   []string                      // names the files and programs that went into it
 	// Undeclared is set if a program may read files that it leaves out, so that equal identities don't promise equal runs.
 	Undeclared bool
 }
@@ -28,34 +27,36 @@ type hashedFile struct {
 // Identify returns the identity of one of the study's combinations. It hashes each file only once.
 func (s *Study) Identify(scenario *Scenario) (*Identity, error) {
 	id := &Identity{}
-	var faults [3]error
-	id.World, faults[0] = digestOf(s, id, scenario.worldKeys())
-	id.Link, faults[1] = policyDigest(s, id, "policies.link", scenario.Policies.Link)
-	if scenario.Plan.Precodes() {
-		id.Precoder, faults[2] = policyDigest(s, id, "policies.precoder", scenario.Policies.Precoder)
+	var faults [1 + len(Slots)]error
+	id.World, faults[0] = digestOf(s, id, scenario.worldKeys(), encodeKeys)
+	chosen := scenario.Complete(Arm{})
+	for i, slot := range Slots {
+		if policy, used := chosen.Policy(slot); used {
+			id.Policies[i], faults[1+i] = s.policyDigest(id, policy)
+		}
 	}
 	return id, errors.Join(faults[:]...)
 }
 
-func digestOf[T any](s *Study, id *Identity, keys T) (digest [sha256.Size]byte, err error) {
+func digestOf[T any](s *Study, id *Identity, keys T, encode func(T) []byte) (digest [sha256.Size]byte, err error) {
 	mapPaths(reflect.ValueOf(&keys).Elem(), func(path string) string {
 		file, unread := s.file(path)
 		id.Inputs, err = append(id.Inputs, path), cmp.Or(err, unread)
 		return file.name
 	})
-	return sha256.Sum256(options.Encode(&keys)), err
+	return sha256.Sum256(encode(keys)), err
 }
 
-func policyDigest[T any](s *Study, id *Identity, key string, policy options.Choice[T]) ([sha256.Size]byte, error) {
-	digest, err := digestOf(s, id, slot[T]{policy})
-	if starter, starts := any(policy.Config).(program); starts && err == nil {
+func (s *Study) policyDigest(id *Identity, policy Policy) ([sha256.Size]byte, error) {
+	digest, err := digestOf(s, id, policy, policy.slot.encode)
+	if starter, starts := policy.Config.(program); starts && err == nil {
 		var contents string
 		contents, err = s.programs.get(policy.String(), math.MaxInt, starter.Identity)
 		digest, id.Inputs = sha256.Sum256(append(digest[:], contents...)), append(id.Inputs, policy.String())
 		id.Undeclared = id.Undeclared || !starter.Declared()
 	}
 	if err != nil {
-		return digest, s.Faultf(key, "%v", err)
+		return digest, s.Faultf(policy.slot.Key(), "%v", err)
 	}
 	return digest, nil
 }
@@ -71,28 +72,25 @@ func (s *Study) file(path string) (hashedFile, error) {
 // Unchanged returns an error if one of a combination's files or programs has
 // changed since the study first hashed it, so that a run may have seen either version.
 func (s *Study) Unchanged(scenario *Scenario) error {
-	keys := scenario.worldKeys()
-	keys.Policies.Link = scenario.Policies.Link
-	if scenario.Plan.Precodes() {
-		keys.Policies.Precoder = scenario.Policies.Precoder
+	chosen, changed := scenario.Complete(Arm{}), ""
+	for _, policy := range chosen.Policies() {
+		changed = cmp.Or(changed, s.changedProgram(policy))
 	}
-	changed := cmp.Or(changedProgram(s, keys.Policies.Link), changedProgram(s, keys.Policies.Precoder))
-	mapPaths(reflect.ValueOf(&keys).Elem(), func(path string) string {
+	for _, path := range append(pathsIn(scenario.worldKeys()), pathsIn(chosen)...) {
 		then, err := s.file(path)
 		now, statErr := os.Stat(path)
 		if err != nil || statErr != nil || now.Size() != then.info.Size() || !now.ModTime().Equal(then.info.ModTime()) {
 			changed = path
 		}
-		return path
-	})
+	}
 	if changed != "" {
 		return fmt.Errorf("%s has changed since it was read", changed)
 	}
 	return nil
 }
 
-func changedProgram[T any](s *Study, policy options.Choice[T]) string {
-	starter, starts := any(policy.Config).(program)
+func (s *Study) changedProgram(policy Policy) string {
+	starter, starts := policy.Config.(program)
 	if !starts {
 		return ""
 	}

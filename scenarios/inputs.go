@@ -7,7 +7,7 @@ import (
 
 // Inputs returns the files that a run is made from: the scenario's own, those that it extends, and those that its keys name.
 func (s *Scenario) Inputs() []string {
-	paths := slices.Concat(s.sources, pathsIn(s.Keys), Arm{&s.Policies.Link, &s.Policies.Precoder}.Inputs())
+	paths := slices.Concat(s.sources, pathsIn(s.Keys), s.Complete(Arm{}).Inputs())
 	for _, arm := range s.Compare {
 		paths = append(paths, arm.Inputs()...)
 	}
@@ -23,6 +23,11 @@ func (a Arm) Inputs() []string {
 	return paths
 }
 
+// StartsPrograms reports whether a run under the scenario's own policies would start one.
+func (s *Scenario) StartsPrograms() bool {
+	return slices.ContainsFunc(s.Complete(Arm{}).Policies(), Policy.Privileged)
+}
+
 // program is a policy's options that start something whose contents decide a run.
 type program interface {
 	// Files returns those that it is known to read, and Identity a digest of them.
@@ -33,13 +38,8 @@ type program interface {
 }
 
 func (a Arm) programs() (programs []program) {
-	if a.Link != nil {
-		if starter, starts := a.Link.Config.(program); starts {
-			programs = append(programs, starter)
-		}
-	}
-	if a.Precoder != nil {
-		if starter, starts := a.Precoder.Config.(program); starts {
+	for _, policy := range a.Policies() {
+		if starter, starts := policy.Config.(program); starts {
 			programs = append(programs, starter)
 		}
 	}

@@ -50,16 +50,18 @@ type Keys struct {
 	Train       *Training `yaml:"train" doc:"If true, batch trains each learned policy that names no model in each combination's own world."`
 }
 
-// Policies fills both slots.
+// Policies fills the slots.
 type Policies struct {
-	Link     options.Choice[policies.LinkConfig]     `yaml:"link" default:"track" doc:"Picks routes and beams."`
-	Precoder options.Choice[policies.PrecoderConfig] `yaml:"precoder" default:"refine" doc:"Sets the phases of ris-hybrid stations."`
+	Link       options.Choice[policies.LinkConfig]       `yaml:"link" default:"track" doc:"Picks routes and beams."`
+	Precoder   options.Choice[policies.PrecoderConfig]   `yaml:"precoder" default:"refine" doc:"Sets the phases of ris-hybrid stations."`
+	Trajectory options.Choice[policies.TrajectoryConfig] `yaml:"trajectory" default:"hover" doc:"Flies the stations, surfaces and drones whose mobility is controlled."`
 }
 
 // Arm is one side of a comparison: what it has in place of the scenario's policies.
 type Arm struct {
-	Link     *options.Choice[policies.LinkConfig]     `yaml:"link" shorthand:"true" doc:"Its link policy."`
-	Precoder *options.Choice[policies.PrecoderConfig] `yaml:"precoder" doc:"Its precoder."`
+	Link       *options.Choice[policies.LinkConfig]       `yaml:"link" shorthand:"true" doc:"Its link policy."`
+	Precoder   *options.Choice[policies.PrecoderConfig]   `yaml:"precoder" doc:"Its precoder."`
+	Trajectory *options.Choice[policies.TrajectoryConfig] `yaml:"trajectory" doc:"Its trajectory policy."`
 }
 
 // FormatVersion is the newest format of scenario that this program reads.

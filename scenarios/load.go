@@ -58,10 +58,13 @@ func Load(source string, changes Changes) (*Scenario, error) {
 			study.Combinations)
 	}
 	scenario, err := study.wire(study.base, study.document)
-	if err == nil && !scenario.Plan.Precodes() && scenario.SetOf("precoder") != "" {
-		return nil, options.Faultf(scenario.SetOf("precoder"), 0, "%s", noFrontEnd)
+	if err == nil {
+		err = study.checkAsked(scenario)
 	}
-	return scenario, err
+	if err != nil {
+		return nil, err
+	}
+	return scenario, nil
 }
 
 // readDocument reads a source named at a place, and lays it over all that it extends. It adds the files that it reads to heirs, and copies their text to texts.

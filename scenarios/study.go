@@ -180,12 +180,3 @@ func (s *Study) Faultf(key, format string, args ...any) error {
 	}
 	return s.document.Faultf(key, format, args...)
 }
-
-// SetOf is [Scenario.SetOf] for all the study's combinations.
-func (s *Study) SetOf(slot string) string { return s.document.SetBy("policies." + slot) }
-
-// Labels names the scenario's own policies, as the summary of a run would.
-func (s *Scenario) Labels() Labels {
-	_, labels, _ := s.policiesOf(Arm{})
-	return labels
-}

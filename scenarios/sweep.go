@@ -56,7 +56,7 @@ var unswept = map[string]string{
 	"extends":     "give batch several files",
 	"name":        "give batch several files",
 	"train":       "give batch several files",
-	"compare":     "sweep policies.link or policies.precoder",
+	"compare":     "sweep policies.link, or the key of another slot",
 	"version":     "remove it",
 	"sweep":       "remove it",
 	"combination": "remove it",
@@ -117,7 +117,7 @@ func (k *SweptKey) Text(index int) string {
 
 // ChoosesPolicy reports whether the key is a whole slot, and not a policy's option or a part of the world.
 func (k *SweptKey) ChoosesPolicy() bool {
-	return within("policies.link", k.Key) || within("policies.precoder", k.Key)
+	return slices.ContainsFunc(Slots[:], func(slot *Slot) bool { return within(slot.Key(), k.Key) })
 }
 
 // raw returns a value as the file's own, so that it has a file's rights and its faults have a line.

@@ -23,7 +23,7 @@ func (t *Trial) detail() traces.Detail {
 }
 
 // openSinks returns where a trial's records go, and starts its trace if it has one.
-func (f *Flight) openSinks(s *Scenario, trial *Trial, chosen Policies) (traces.Sink, error) {
+func (f *Flight) openSinks(s *Scenario, trial *Trial, chosen Arm) (traces.Sink, error) {
 	sinks := traces.Tee{f.collector}
 	if trial.Sink != nil {
 		sinks = append(sinks, trial.Sink)
@@ -37,7 +37,7 @@ func (f *Flight) openSinks(s *Scenario, trial *Trial, chosen Policies) (traces.S
 			return nil, err
 		}
 		f.trace, err = tracefile.Create(trial.Trace, tracefile.Header{
-			Program: version.Program, Scenario: s.Name, Seed: trial.Seed, Link: f.summary.Link, Precoder: f.summary.Precoder,
+			Program: version.Program, Scenario: s.Name, Seed: trial.Seed, Labels: f.summary.Labels,
 			Detail: trial.detail(), Cast: s.Plan.Cast(), Bundle: *bundle, WorldCheck: s.Plan.CheckWorld(trial.Seed),
 		})
 		if err != nil {
@@ -67,7 +67,7 @@ var folders = regexp.MustCompile(`(^|[\s=,\["'])/([^\s,\]"'/]+/)+`)
 
 // labelOf names a policy without saying where on this machine its files lie, since
 // results and traces are passed on. The start of a file's SHA-256 stands in for its folder.
-func labelOf[T any](policy options.Choice[T]) string {
+func labelOf(policy Policy) string {
 	label := policy.Label
 	mapPaths(reflect.ValueOf(&policy).Elem(), func(path string) string {
 		if !filepath.IsAbs(path) {
@@ -82,7 +82,7 @@ func labelOf[T any](policy options.Choice[T]) string {
 		return short
 	})
 	label = cmp.Or(label, policy.String())
-	if _, privileged := any(policy.Config).(options.Privileged); privileged {
+	if policy.Privileged() {
 		return folders.ReplaceAllString(label, "$1")
 	}
 	return label

@@ -26,12 +26,12 @@ func UnpackWorld(world *traces.Part, source, folder, name string, seed uint64) (
 	return s, nil
 }
 
-// UnpackPolicy loads a bundle's policy, as a file would give it: never a
+// Unpack loads a bundle's policy for the slot, as a file would give it: never a
 // privileged one. Its files are written to folder, and read when a run starts.
-func UnpackPolicy[T any](policy *traces.Part, source, folder string) (options.Choice[T], error) {
-	var keys slot[T]
-	_, err := unpack(policy, source, folder, &keys)
-	return keys.Policy, err
+func (s *Slot) Unpack(b *Bundle, source, folder string) (Policy, error) {
+	policy, err := s.decode(s.part(b), source, folder)
+	policy.slot = s
+	return policy, err
 }
 
 // unpack decodes a part's keys, which may name no file but the part's own.

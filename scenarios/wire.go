@@ -142,8 +142,8 @@ func appendFlyers[Spec any](flyers []world.Flyer[Spec], kind, name string, count
 
 func (w *wiring) checkArms() {
 	for i, arm := range w.Compare {
-		if arm.Precoder != nil && !w.Plan.Precodes() {
-			w.object(fmt.Sprintf("compare.%d.precoder", i), "%s", noFrontEnd)
+		if slot := w.wasted(arm); slot != nil {
+			w.object(fmt.Sprintf("compare.%d.%s", i, slot.Name), "%s", slot.Unused)
 			return
 		}
 	}
@@ -154,5 +154,3 @@ func (w *wiring) checkPilots() {
 		w.object("control.pilot_period", "has no effect, as no station has a digital precoder; remove it, or give a station rf_chains above 1")
 	}
 }
-
-const noFrontEnd = "no station has front_end: ris-hybrid, so the precoder would change nothing; give one that front end, or start from the scenario hybrid"

@@ -12,8 +12,9 @@ type Bundle struct {
 	// World is the scenario without its name, seeds, policies, or keys that only studies read.
 	World Part `json:"world"`
 	Link  Part `json:"link"`
-	// Precoder is empty if no station needs one.
-	Precoder Part `json:"precoder"`
+	// The other policies are empty if the run doesn't use their slots.
+	Precoder   Part `json:"precoder"`
+	Trajectory Part `json:"trajectory,omitzero"`
 }
 
 // Part is keys as canonical YAML, with the files that they name. Files are
@@ -33,8 +34,8 @@ type File struct {
 	Open   func() (io.ReadCloser, error) `json:"-"`
 }
 
-// Parts returns the world, the link policy and the precoder.
-func (b *Bundle) Parts() []*Part { return []*Part{&b.World, &b.Link, &b.Precoder} }
+// Parts returns the world and the policies.
+func (b *Bundle) Parts() []*Part { return []*Part{&b.World, &b.Link, &b.Precoder, &b.Trajectory} }
 
 // CopyTo writes out the file's contents, and fails if they are not those that were hashed.
 func (f *File) CopyTo(out io.Writer) error {

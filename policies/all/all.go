@@ -3,7 +3,7 @@ package all
 import (
 	_ "github.com/skybeam-sim/skybeam/policies/dlmdc"       // precoder: dl-mdc
 	_ "github.com/skybeam-sim/skybeam/policies/dlmdc/paper" // precoder: dl-mdc-paper
-	_ "github.com/skybeam-sim/skybeam/policies/external"    // both: exec
+	_ "github.com/skybeam-sim/skybeam/policies/external"    // every slot: exec
 	_ "github.com/skybeam-sim/skybeam/policies/gru"         // link: gru
 	_ "github.com/skybeam-sim/skybeam/policies/history"     // link: gru-paper
 	_ "github.com/skybeam-sim/skybeam/policies/nr"          // link: nr
@@ -12,4 +12,5 @@ import (
 	_ "github.com/skybeam-sim/skybeam/policies/search"      // the precoders that learn nothing
 	_ "github.com/skybeam-sim/skybeam/policies/sweeps"      // link: exhaustive, hierarchical
 	_ "github.com/skybeam-sim/skybeam/policies/track"       // link: track
+	_ "github.com/skybeam-sim/skybeam/policies/trajectory"  // the trajectory policies
 )

@@ -124,10 +124,10 @@ func (h *Header) metadata() []format.KeyValue {
 	pairs := []format.KeyValue{
 		{Key: "skybeam.format", Value: strconv.Itoa(Format)}, {Key: "skybeam.program", Value: h.Program},
 		{Key: "skybeam.scenario", Value: h.Scenario}, {Key: "skybeam.seed", Value: strconv.FormatUint(h.Seed, 10)},
-		{Key: "skybeam.detail", Value: h.Detail.String()}, {Key: "skybeam.link", Value: h.Link},
+		{Key: "skybeam.detail", Value: h.Detail.String()},
 	}
-	if h.Precoder != nil {
-		pairs = append(pairs, format.KeyValue{Key: "skybeam.precoder", Value: *h.Precoder})
+	for slot, label := range h.Used() {
+		pairs = append(pairs, format.KeyValue{Key: "skybeam." + slot, Value: label})
 	}
 	return pairs
 }

@@ -34,12 +34,11 @@ const (
 
 // Header says what run a trace is of.
 type Header struct {
-	Format   int           `json:"-"`
-	Program  string        `json:"program"` // its version
-	Scenario string        `json:"scenario"`
-	Seed     uint64        `json:"seed"`
-	Link     string        `json:"link"`
-	Precoder *string       `json:"precoder"` // nil if no station needs one
+	Format   int    `json:"-"`
+	Program  string `json:"program"` // its version
+	Scenario string `json:"scenario"`
+	Seed     uint64 `json:"seed"`
+	traces.Labels
 	Duration sim.Time      `json:"duration_ps"`
 	Detail   traces.Detail `json:"detail"`
 	traces.Cast

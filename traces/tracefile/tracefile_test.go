@@ -39,7 +39,7 @@ func inputOf(text string) traces.File {
 
 func testHeader() Header {
 	return Header{
-		Program: "1.2.3", Scenario: "test", Seed: 7, Link: "track", Detail: traces.Frames,
+		Program: "1.2.3", Scenario: "test", Seed: 7, Labels: traces.Labels{Link: "track"}, Detail: traces.Frames,
 		Cast:   traces.Cast{Drones: []string{"zoë"}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
 		Bundle: traces.Bundle{World: traces.Part{YAML: "{}", Files: []traces.File{inputOf("time,x,y,z\n")}}},
 	}

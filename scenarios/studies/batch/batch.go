@@ -129,7 +129,7 @@ func Prepare(ctx context.Context, request Request) (*Batch, error) {
 	if err := cmp.Or(ctx.Err(), faults.err()); err != nil {
 		return nil, err
 	}
-	if err := b.checkPrecoderSet(); err != nil {
+	if err := b.checkAsked(); err != nil {
 		return nil, err
 	}
 	for _, s := range b.studies {

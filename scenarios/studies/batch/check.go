@@ -85,11 +85,12 @@ func (b *Batch) check(ctx context.Context, s *study) error {
 
 // checkEffects refuses what a study asks for to no effect, as its results would show a setting that no run had.
 func (s *study) checkEffects() error {
-	sweepsPrecoder := slices.ContainsFunc(s.Keys, func(k scenarios.SweptKey) bool { return strings.HasPrefix(k.Key, "policies.precoder") })
-	switch {
-	case sweepsPrecoder && !s.precodes():
-		return s.Faultf("policies.precoder", noFrontEnd)
-	case s.Train != nil && !slices.ContainsFunc(s.Planned, func(p planned) bool { return p.Lessons != nil }):
+	for _, slot := range scenarios.Slots {
+		if s.sweeps(slot) && !s.uses(slot) {
+			return s.Faultf(slot.Key(), "%s", slot.Unused)
+		}
+	}
+	if s.Train != nil && !slices.ContainsFunc(s.Planned, func(p planned) bool { return p.Lessons != nil }) {
 		return s.Faultf("train", "no combination has a learned policy without a model; choose one such as gru, or remove train")
 	}
 	for _, k := range s.Keys {
@@ -100,23 +101,23 @@ func (s *study) checkEffects() error {
 	return nil
 }
 
-// checkPrecoderSet refuses a --set of the precoder if no run of any study has one.
-func (b *Batch) checkPrecoderSet() error {
-	for _, s := range b.studies {
-		if s.SetOf("precoder") == "" || s.precodes() {
-			return nil
+// checkAsked refuses a policy that every study asks for, as a --set makes them, if no run of any uses its slot.
+func (b *Batch) checkAsked() error {
+	for _, slot := range scenarios.Slots {
+		if len(b.studies) > 0 && !slices.ContainsFunc(b.studies, func(s *study) bool { return !s.Asks(slot) || s.uses(slot) }) {
+			return b.studies[0].Faultf(slot.Key(), "%s", slot.Unused)
 		}
 	}
-	if len(b.studies) == 0 {
-		return nil
-	}
-	return b.studies[0].Faultf("policies.precoder", noFrontEnd)
+	return nil
 }
 
-const noFrontEnd = "no station has front_end: ris-hybrid, so the precoder would change nothing; give one that front end, or extend hybrid"
+// sweeps reports whether the study sweeps a slot's policy, or one of its options.
+func (s *study) sweeps(slot *scenarios.Slot) bool {
+	return slices.ContainsFunc(s.Keys, func(k scenarios.SweptKey) bool { return strings.HasPrefix(k.Key, slot.Key()) })
+}
 
-func (s *study) precodes() bool {
-	return slices.ContainsFunc(s.Planned, func(p planned) bool { return p.Precoder != nil })
+func (s *study) uses(slot *scenarios.Slot) bool {
+	return slices.ContainsFunc(s.Planned, func(p planned) bool { return p.Label(slot.Name) != "" })
 }
 
 // isIdle reports whether a key has values that read differently, and yet never changes a digest.
@@ -187,10 +188,9 @@ func (b *Batch) examine(s *study, combination int) finding {
 	if err != nil {
 		return finding{err: err}
 	}
-	linksDiffer := slices.ContainsFunc(s.Keys, func(key scenarios.SweptKey) bool { return strings.HasPrefix(key.Key, "policies.link") })
-	f := finding{lead: compare.Lead(scenario, linksDiffer), inputs: identity.Inputs, notes: scenario.Notes, warnings: scenario.Caveats()}
+	f := finding{lead: compare.Lead(scenario, s.sweeps(scenarios.LinkSlot)), inputs: identity.Inputs, notes: scenario.Notes, warnings: scenario.Caveats()}
 	f.Labels, f.Lessons, f.Undeclared = scenario.Labels(), b.lessonsOf(s, scenario, identity), identity.Undeclared
-	digest := sha256.Sum256(fmt.Appendf(nil, "%s %x %x %x %v", b.build, identity.World, identity.Link, identity.Precoder, f.Lessons))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%s %x %x %v", b.build, identity.World, identity.Policies, f.Lessons))
 	if f.Digest = digest[:]; f.Lessons == nil {
 		f.err = rehearse(s, scenario)
 	}
@@ -200,9 +200,7 @@ func (b *Batch) examine(s *study, combination int) finding {
 // rehearse builds a run without flying it, to hear whether its policies refuse
 // the scenario. It starts no program, and leaves other failures to the runs, which record them.
 func rehearse(s *study, scenario *scenarios.Scenario) error {
-	_, linkStarts := scenario.Policies.Link.Config.(options.Privileged)
-	_, precoderStarts := scenario.Policies.Precoder.Config.(options.Privileged)
-	if linkStarts || precoderStarts {
+	if scenario.StartsPrograms() {
 		return nil
 	}
 	over, cancel := context.WithCancel(context.Background())

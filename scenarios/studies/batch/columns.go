@@ -91,7 +91,10 @@ func (o *Outline) leadingColumns() []column {
 			columns = append(columns, column{key.Name, textKind}, column{key.Name + " (" + key.Unit + ")", numberKind})
 		}
 	}
-	return append(columns, column{"link", textKind}, column{"precoder", textKind})
+	for _, slot := range traces.Slots {
+		columns = append(columns, column{slot, textKind})
+	}
+	return columns
 }
 
 func (o *Outline) leadingCells(row *cells, c *Combination) {
@@ -110,8 +113,9 @@ func (o *Outline) leadingCells(row *cells, c *Combination) {
 			row.numbers(value.Number)
 		}
 	}
-	row.text(c.Link)
-	row.text(*cmp.Or(c.Precoder, new("")))
+	for _, label := range c.Cells() {
+		row.text(label)
+	}
 }
 
 func (o *Outline) runColumns() []column {

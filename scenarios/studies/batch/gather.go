@@ -23,7 +23,7 @@ func (b *Batch) identity() (outline, digest string) {
 	hash.Write(text)
 	for _, s := range b.studies {
 		for _, p := range s.Planned {
-			fmt.Fprintf(hash, "%x %q %q", p.Digest, p.Link, *cmp.Or(p.Precoder, new("")))
+			fmt.Fprintf(hash, "%x %q", p.Digest, p.Cells())
 		}
 	}
 	return string(text), fmt.Sprintf("%x", hash.Sum(nil))

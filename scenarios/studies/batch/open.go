@@ -13,8 +13,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim/options"
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // The keys of results.parquet's metadata.
@@ -74,7 +74,8 @@ func (r *Results) read(table *parquet.File) error {
 	reader := parquet.NewGenericReader[any](table)
 	defer reader.Close()
 	rows, known := make([]parquet.Row, 1), map[string]bool{}
-	line, link := make(parquet.Row, len(places)), len(r.leadingColumns())-2
+	line, link := make(parquet.Row, len(places)), len(r.leadingColumns())-len(traces.Slots)
+	_, ofThisModel := table.Schema().Lookup(addedMetric)
 	next := func() (row, error) {
 		if n, err := reader.ReadRows(rows); n == 0 {
 			return row{}, fmt.Errorf("it ends early (%w)", err)
@@ -85,7 +86,7 @@ func (r *Results) read(table *parquet.File) error {
 			}
 		}
 		run := rowFrom(line[link:])
-		if slices.Contains(places, -1) {
+		if !ofThisModel {
 			run.caveats = append(run.caveats, earlierModel)
 		}
 		return run, nil
@@ -102,6 +103,9 @@ func (r *Results) read(table *parquet.File) error {
 // addedMetric is the one that the first release's results lack.
 const addedMetric = "outage_access_fraction"
 
+// firstSlots is how many slots its results have columns for.
+const firstSlots = 2
+
 const earlierModel = "these runs were flown under an earlier model, whose physics has since been corrected, and their figures are as it defined them: " +
 	"first access counts as handoff outage, and latency, drops and shadowed throughput are means over drones"
 
@@ -109,7 +113,7 @@ const earlierModel = "these runs were flown under an earlier model, whose physic
 func (o *Outline) placesIn(schema *parquet.Schema) (places []int, err error) {
 	for _, c := range o.runColumns() {
 		place := slices.IndexFunc(schema.Fields(), func(f parquet.Field) bool { return f.Name() == c.name })
-		if place < 0 && c.name != addedMetric {
+		if place < 0 && c.name != addedMetric && !slices.Contains(traces.Slots[firstSlots:], c.name) {
 			return nil, fmt.Errorf("it lacks the column %s", c.name)
 		}
 		places = append(places, place)
@@ -119,11 +123,13 @@ func (o *Outline) placesIn(schema *parquet.Schema) (places []int, err error) {
 
 // rowFrom takes the cells of a run from its link on.
 func rowFrom(cells parquet.Row) row {
-	link, precoder, status, figures, caveats := cells[0], cells[1], cells[3], cells[4:4+figureCount], cells[len(cells)-1]
-	r := row{Labels: scenarios.Labels{Link: string(link.ByteArray())}, status: string(status.ByteArray())}
-	if !precoder.IsNull() {
-		r.Precoder = new(string(precoder.ByteArray()))
+	var labels [len(traces.Slots)]string
+	for i := range labels {
+		labels[i] = string(cells[i].ByteArray())
 	}
+	cells = cells[len(labels)+1:] // and the seed
+	figures, caveats := cells[1:1+figureCount], cells[len(cells)-1]
+	r := row{Labels: traces.LabelsOf(labels), status: string(cells[0].ByteArray())}
 	if r.status != statusDone {
 		return r
 	}

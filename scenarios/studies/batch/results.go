@@ -139,10 +139,11 @@ func (o *Outline) combination(study *Study, index int, labels scenarios.Labels) 
 	for _, axis := range study.Axes {
 		c.Values[axis.Key] = axis.Values[index/axis.Stride%len(axis.Values)]
 	}
-	c.Policy = o.slotName(c.Values, "policies.link", labels.Link)
-	if labels.Precoder != nil {
-		c.Policy += ", " + o.slotName(c.Values, "policies.precoder", *labels.Precoder)
+	var names []string
+	for slot, label := range labels.Used() {
+		names = append(names, o.slotName(c.Values, "policies."+slot, label))
 	}
+	c.Policy = strings.Join(names, ", ")
 	return c
 }
 

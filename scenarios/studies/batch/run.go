@@ -13,6 +13,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
 	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // Run claims the folder, trains what is to be trained, and flies the runs that
@@ -175,7 +176,8 @@ func (r *runner) fail(j job, arguments []string, cause error) error {
 // overridden reports whether a --set is of a slot that the command to repeat a run fills with a flag, or that the run lacks.
 func (p *planned) overridden(assignment string) bool {
 	sets := func(slot string) bool { return strings.HasPrefix(strings.TrimSpace(assignment), "policies."+slot) }
-	return p.Precoder == nil && sets(precoderSlot) || slices.ContainsFunc(p.Lessons, func(l lesson) bool { return sets(l.Slot) })
+	lacks := func(slot string) bool { return sets(slot) && p.Label(slot) == "" }
+	return slices.ContainsFunc(traces.Slots[:], lacks) || slices.ContainsFunc(p.Lessons, func(l lesson) bool { return sets(l.Slot) })
 }
 
 // repeat returns the arguments that have skybeam fly one run.
@@ -187,12 +189,10 @@ func (b *Batch) repeat(j job, scenario *scenarios.Scenario) []string {
 	if j.study.Train != nil {
 		arguments = append(arguments, "--set", "train=false")
 	}
-	for _, l := range j.planned().Lessons {
-		policy := scenario.Policies.Link.String()
-		if l.Slot == precoderSlot {
-			policy = scenario.Policies.Precoder.String()
+	for _, policy := range scenario.Complete(scenarios.Arm{}).Policies() {
+		if slot := policy.Slot().Name; slices.ContainsFunc(j.planned().Lessons, func(l lesson) bool { return l.Slot == slot }) {
+			arguments = append(arguments, "--"+slot, policy.String())
 		}
-		arguments = append(arguments, "--"+l.Slot, policy)
 	}
 	return append(arguments, "--seed", strconv.FormatUint(j.seedValue(), 10))
 }

@@ -25,27 +25,23 @@ type lesson struct {
 	Model  string `json:"model"` // a hash of all that decides it
 }
 
-const linkSlot, precoderSlot = "link", "precoder"
-
 // lessonsOf leaves the policy's own options out of a model's hash, as training doesn't see them.
 func (b *Batch) lessonsOf(s *study, scenario *scenarios.Scenario, identity *scenarios.Identity) (lessons []lesson) {
 	if s.Train == nil {
 		return nil
 	}
-	add := func(slot, policy string, config reflect.Value, otherSlot [sha256.Size]byte) {
-		if twin, mayBeTwin := config.Interface().(interface{ Learns() bool }); mayBeTwin && !twin.Learns() {
-			return
+	for i, slot := range scenarios.Slots {
+		policy, used := scenario.Complete(scenarios.Arm{}).Policy(slot)
+		if twin, mayBeTwin := policy.Config.(interface{ Learns() bool }); !used || mayBeTwin && !twin.Learns() {
+			continue
 		}
-		if b.request.Trainers[policy] == nil || !reflect.Indirect(config).FieldByName("Model").IsZero() {
-			return
+		if b.request.Trainers[policy.Name] == nil || !reflect.Indirect(reflect.ValueOf(policy.Config)).FieldByName("Model").IsZero() {
+			continue
 		}
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %x %x %s%s", b.build, policy, identity.World, otherSlot, options.Encode(s.Train), options.Encode(scenario.Learning)))
-		lessons = append(lessons, lesson{slot, policy, fmt.Sprintf("%s-%x", policy, sum[:16])})
-	}
-	link, precoder := scenario.Policies.Link, scenario.Policies.Precoder
-	add(linkSlot, link.Name, reflect.ValueOf(link.Config), identity.Precoder)
-	if scenario.Plan.Precodes() {
-		add(precoderSlot, precoder.Name, reflect.ValueOf(precoder.Config), identity.Link)
+		others := identity.Policies
+		clear(others[i][:])
+		sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %x %x %s%s", b.build, policy.Name, identity.World, others, options.Encode(s.Train), options.Encode(scenario.Learning)))
+		lessons = append(lessons, lesson{slot.Name, policy.Name, fmt.Sprintf("%s-%x", policy.Name, sum[:16])})
 	}
 	return lessons
 }

@@ -1,15 +1,12 @@
 package compare
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/scenarios"
-	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
 // Twin holds a learned policy against the same policy with network=false.
@@ -25,9 +22,9 @@ var ofNetwork = regexp.MustCompile(`,(model|network)=("[^"]*"|'[^']*'|[^,]*)`)
 
 // keysOf returns a policy's name and options, but for its model, as they are and as its twin has them.
 // The two are the same for a policy that has no twin, or is one.
-func keysOf[T any](registry *options.Registry[T], policy options.Choice[T]) (own, twin string) {
+func keysOf(policy scenarios.Policy) (own, twin string) {
 	const off = ",network=false"
-	if _, err := registry.Parse(policy.Name + ":" + off[1:]); err != nil {
+	if _, err := policy.Slot().Parse(policy.Name + ":" + off[1:]); err != nil {
 		return policy.String(), policy.String()
 	}
 	policy.Label = ""
@@ -39,17 +36,24 @@ func keysOf[T any](registry *options.Registry[T], policy options.Choice[T]) (own
 	return own, own + off
 }
 
-// slotKeys is the keys of an arm's two policies.
-type slotKeys struct{ link, precoder string }
+// slotKeys is the keys of an arm's policies.
+type slotKeys [len(scenarios.Slots)]string
 
 // twinsOf returns an arm's keys, and those of its twin in each slot that has a learned policy.
 func twinsOf(scenario *scenarios.Scenario, arm scenarios.Arm) (own slotKeys, twins []slotKeys) {
-	var twin slotKeys
-	own.link, twin.link = keysOf(policies.Links, *cmp.Or(arm.Link, &scenario.Policies.Link))
-	if scenario.Plan.Precodes() {
-		own.precoder, twin.precoder = keysOf(policies.Precoders, *cmp.Or(arm.Precoder, &scenario.Policies.Precoder))
+	var ofTwins slotKeys
+	for i, slot := range scenarios.Slots {
+		if policy, used := scenario.Complete(arm).Policy(slot); used {
+			own[i], ofTwins[i] = keysOf(policy)
+		}
 	}
-	return own, slices.DeleteFunc([]slotKeys{{twin.link, own.precoder}, {own.link, twin.precoder}}, func(keys slotKeys) bool { return keys == own })
+	for i := range own {
+		if twin := own; ofTwins[i] != own[i] {
+			twin[i] = ofTwins[i]
+			twins = append(twins, twin)
+		}
+	}
+	return own, twins
 }
 
 // holdAgainstTwins gives each learned policy's differences from its twin, or notes that no arm is that.

@@ -4,22 +4,34 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// Names names the arms by the slots in which they differ, and those slots.
+// Names names the arms by the slots in which they differ, and those slots. Arms
+// that are all alike are named by all the slots that they use.
 func (r *Result) Names() (slots string, names []string) {
-	linksDiffer := slices.ContainsFunc(r.Arms, func(arm Arm) bool { return arm.Link != r.Arms[0].Link })
-	for _, arm := range r.Arms {
-		switch {
-		case arm.Precoder == nil:
-			slots, names = "link", append(names, arm.Link)
-		case linksDiffer:
-			slots, names = "link, precoder", append(names, arm.Link+", "+*arm.Precoder)
-		default:
-			slots, names = "precoder", append(names, *arm.Precoder)
+	var differing, alike []string
+	for _, slot := range traces.Slots {
+		first := r.Arms[0].Label(slot)
+		if slices.ContainsFunc(r.Arms, func(arm Arm) bool { return arm.Label(slot) != first }) {
+			differing = append(differing, slot)
+		} else if first != "" {
+			alike = append(alike, slot)
 		}
 	}
-	return slots, names
+	if differing == nil {
+		differing = alike
+	}
+	for _, arm := range r.Arms {
+		var labels []string
+		for _, slot := range differing {
+			labels = append(labels, arm.Label(slot))
+		}
+		names = append(names, strings.Join(labels, ", "))
+	}
+	return strings.Join(differing, ", "), names
 }
 
 // sentences puts the verdicts on the lead metric in words.

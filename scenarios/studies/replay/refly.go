@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -97,27 +96,31 @@ func (t *Trace) fly(ctx context.Context, scenario *scenarios.Scenario, trial sce
 
 // complete fills an arm's empty slots with the recorded policies.
 func (t *Trace) complete(arm scenarios.Arm) (scenarios.Arm, error) {
-	var linkErr, precoderErr error
-	if arm.Link == nil {
-		arm.Link, linkErr = recordedPolicy[policies.LinkConfig](t, &t.Bundle.Link, "link", t.Link)
+	var faults []error
+	for _, slot := range scenarios.Slots {
+		if _, given := arm.Policy(slot); given || t.Label(slot.Name) == "" {
+			continue
+		}
+		if policy, err := t.recordedPolicy(slot); err != nil {
+			faults = append(faults, err)
+		} else {
+			arm = arm.With(policy)
+		}
 	}
-	if arm.Precoder == nil && t.Precoder != nil {
-		arm.Precoder, precoderErr = recordedPolicy[policies.PrecoderConfig](t, &t.Bundle.Precoder, "precoder", *t.Precoder)
-	}
-	return arm, errors.Join(linkErr, precoderErr)
+	return arm, errors.Join(faults...)
 }
 
-func recordedPolicy[T any](t *Trace, part *traces.Part, slot, label string) (*options.Choice[T], error) {
-	switch {
+func (t *Trace) recordedPolicy(slot *scenarios.Slot) (policy scenarios.Policy, err error) {
+	label := t.Label(slot.Name)
+	switch part := slot.Part(&t.Bundle); {
 	case part.Privileged:
-		return nil, options.Faultf(t.Path, 0, "was flown with the %s %q, and a trace never starts a program; give --%[1]s too", slot, label)
+		return policy, options.Faultf(t.Path, 0, "was flown with the %s %q, and a trace never starts a program; give --%[1]s too", slot.Name, label)
 	case part.YAML == "":
-		return nil, options.Faultf(t.Path, 0, "was flown with the %s %q, which has no keys to record; give --%[1]s too", slot, label)
+		return policy, options.Faultf(t.Path, 0, "was flown with the %s %q, which has no keys to record; give --%[1]s too", slot.Name, label)
 	}
-	policy, err := scenarios.UnpackPolicy[T](part, t.Path+" (its "+slot+")", t.folder)
-	if err != nil {
-		return nil, fmt.Errorf("%w\nor give --%s", err, slot)
+	if policy, err = slot.Unpack(&t.Bundle, t.Path+" (its "+slot.Name+")", t.folder); err != nil {
+		return policy, fmt.Errorf("%w\nor give --%s", err, slot.Name)
 	}
 	policy.Label = label
-	return &policy, nil
+	return policy, nil
 }

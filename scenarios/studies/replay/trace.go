@@ -96,7 +96,7 @@ func (t *Trace) summarise(ctx context.Context, others ...traces.Sink) (*scenario
 		return nil, err
 	}
 	return &scenarios.Summary{
-		Scenario: t.Scenario, Seed: t.Seed, Labels: scenarios.Labels{Link: t.Link, Precoder: t.Precoder},
+		Scenario: t.Scenario, Seed: t.Seed, Labels: t.Labels,
 		Caveats: t.Caveats, Outcome: collector.Outcome(),
 	}, nil
 }

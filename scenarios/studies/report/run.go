@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sort"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -102,10 +103,8 @@ type runData struct {
 
 // Page returns the page of the run that ended with a summary. Call it once.
 func (r *Recorder) Page(summary *scenarios.Summary) *Page {
-	name, policies := summary.Link, "link "+summary.Link
-	if summary.Precoder != nil {
-		name, policies = name+", "+*summary.Precoder, policies+", precoder "+*summary.Precoder
-	}
+	labels := slices.DeleteFunc(summary.Cells(), func(label string) bool { return label == "" })
+	name, policies := strings.Join(labels, ", "), summary.Describe()
 	run := &runData{
 		World: worldOf(r.scenario), Track: r.timelines.finish(name, &summary.Outcome),
 		Throughput: r.rates.curves(), Latency: latencyCurves(&r.latencies),
@@ -145,7 +144,7 @@ func OfTrace(ctx context.Context, trace *replay.Trace) (*Page, error) {
 		return nil, err
 	}
 	return recorder.Page(&scenarios.Summary{
-		Scenario: trace.Scenario, Seed: trace.Seed, Labels: scenarios.Labels{Link: trace.Link, Precoder: trace.Precoder},
+		Scenario: trace.Scenario, Seed: trace.Seed, Labels: trace.Labels,
 		Caveats: caveats, Outcome: collector.Outcome(),
 	}), nil
 }
