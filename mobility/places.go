@@ -20,6 +20,8 @@ func Waypoints(config Config) (points []r3.Vec) {
 	switch config := config.(type) {
 	case *Fixed:
 		points = append(points, config.Position.Vec())
+	case *Controlled:
+		points = append(points, config.Start.Vec())
 	case *Path:
 		for _, point := range config.Points {
 			points = append(points, point.Vec())

@@ -134,6 +134,7 @@ func inDecibels(unit string) bool { return strings.HasPrefix(strings.ToLower(uni
 var quantities = []units.Quantity{
 	units.Hertz(0), units.Metres(0), units.Speed(0), units.Angle(0), units.DB(0), units.Watts(0), units.BitRate(0), units.Bits(0),
 	units.Kelvin(0), units.Hectopascals(0), units.Density(0), units.RainRate(0), units.Fraction(0), units.Flops(0), units.Kilograms(0),
+	units.Joules(0), units.Acceleration(0), units.Jerk(0), units.AngularRate(0),
 }
 
 // parsers keeps what parserOf has found, by unit.

@@ -109,4 +109,12 @@ var (
 	mass = &Dimension{Name: "mass", Example: "2kg", units: []unit{
 		shown("1", "kg"), shown("1e-3", "g"), read("0.45359237", "lb lbs"),
 	}}
+	energy = &Dimension{Name: "stored energy", Example: "100Wh", units: []unit{
+		shown("3600", "Wh"), shown("3600e3", "kWh"), shown("1", "J"), shown("1e3", "kJ"),
+	}}
+	acceleration = &Dimension{Name: "rate of acceleration", Example: "3m/s2", units: []unit{shown("1", "m/s2 m/s² m/s^2")}}
+	jerk         = &Dimension{Name: "jerk", Example: "4m/s3", units: []unit{shown("1", "m/s3 m/s³ m/s^3")}}
+	angularRate  = &Dimension{Name: "rate of turn", Example: "60deg/s", units: []unit{
+		shown(new(big.Rat).SetFloat64(float64(Degree)).String(), "deg/s °/s"), shown("1", "rad/s"),
+	}}
 )

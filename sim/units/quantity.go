@@ -32,6 +32,10 @@ func (RainRate) dimension() *Dimension     { return rainRate }
 func (Fraction) dimension() *Dimension     { return share }
 func (Flops) dimension() *Dimension        { return computing }
 func (Kilograms) dimension() *Dimension    { return mass }
+func (Joules) dimension() *Dimension       { return energy }
+func (Acceleration) dimension() *Dimension { return acceleration }
+func (Jerk) dimension() *Dimension         { return jerk }
+func (AngularRate) dimension() *Dimension  { return angularRate }
 
 func (f Hertz) String() string        { return frequency.Format(float64(f)) }
 func (m Metres) String() string       { return length.Format(float64(m)) }
@@ -48,3 +52,7 @@ func (r RainRate) String() string     { return rainRate.Format(float64(r)) }
 func (f Fraction) String() string     { return share.Format(float64(f)) }
 func (f Flops) String() string        { return computing.Format(float64(f)) }
 func (k Kilograms) String() string    { return mass.Format(float64(k)) }
+func (j Joules) String() string       { return energy.Format(float64(j)) }
+func (a Acceleration) String() string { return acceleration.Format(float64(a)) }
+func (j Jerk) String() string         { return jerk.Format(float64(j)) }
+func (r AngularRate) String() string  { return angularRate.Format(float64(r)) }

@@ -34,6 +34,14 @@ type (
 	Flops float64
 	// Kilograms is a mass.
 	Kilograms float64
+	// Joules is an energy.
+	Joules float64
+	// Acceleration is in metres a second squared.
+	Acceleration float64
+	// Jerk is in metres a second cubed.
+	Jerk float64
+	// AngularRate is in radians a second.
+	AngularRate float64
 )
 
 // Degree is one degree of angle.

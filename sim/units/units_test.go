@@ -32,8 +32,14 @@ var (
 	flops    = units.DimensionOf(units.Flops(0))
 	mass     = units.DimensionOf(units.Kilograms(0))
 
+	energy       = units.DimensionOf(units.Joules(0))
+	acceleration = units.DimensionOf(units.Acceleration(0))
+	jerk         = units.DimensionOf(units.Jerk(0))
+	turning      = units.DimensionOf(units.AngularRate(0))
+
 	dimensions = []*units.Dimension{
 		hertz, metres, speed, angle, decibels, watts, bitRate, bits, kelvin, pressure, density, rain, fraction, flops, mass,
+		energy, acceleration, jerk, turning,
 	}
 )
 
@@ -68,6 +74,10 @@ func TestSpellings(t *testing.T) {
 		{fraction, 0.6, "60%|60 %"},
 		{flops, 1e10, "10GFLOP/s|10 GFLOPS|0.01 tflop/s"},
 		{mass, 0.249, "249g|0.249kg"},
+		{energy, 360e3, "100Wh|0.1kWh|360kJ|360000J"},
+		{acceleration, 3, "3m/s2|3 m/s²|3m/s^2"},
+		{jerk, 4, "4m/s3|4 m/s³"},
+		{turning, math.Pi, "180deg/s|180°/s"},
 	} {
 		spellings := strings.Split(c.spellings, "|")
 		if got := c.dimension.Format(c.value); got != spellings[0] {
