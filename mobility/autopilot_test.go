@@ -108,7 +108,7 @@ func TestNoCommandOrGustBreaksALimit(t *testing.T) {
 		wind := []*airframe.Wind{nil, {Speed: 5, From: 1}, {Speed: 5, From: 2, Turbulence: "severe"}}[seed%3]
 		config := controlled(start, geo.Point{-45, -40, 10}, geo.Point{50, 50, 65})
 		track, commands := flown(t, config, site, frame, wind)
-		box, least := mobility.Bounds(load(t, config, site)), min(1, site.City.Margin(start.Vec(), 1)/2+0.45*share(seed/15%3 == 0))
+		box, least := mobility.Bounds(load(t, config, site)), site.City.Margin(start.Vec(), 2)/2
 		last, lastAcceleration, travelled := track.LegAt(0), r3.Vec{}, 0.0
 		for at, next := mobility.Step, sim.Time(0); at < 120*sim.Second; at += mobility.Step {
 			if at >= next {

@@ -9,6 +9,9 @@
 // one never changes it. Positions are in metres, with x east, y north and z up
 // from the ground.
 //
+// A [Controlled] flier has no path of its own: its [Autopilot] flies a log of
+// [Commands], and its tracks are functions of that log too.
+//
 // # Grid walk
 //
 // This is the walk of the drone paper. A drone starts at a random free point, heading along +x.
