@@ -26,6 +26,8 @@ type RIS struct {
 	Weights   []complex128
 	panel     *Panel
 	peakField float64 // N, less the loss
+	// passingField is the same for a feed from behind, which only a STAR surface passes on.
+	passingField float64
 }
 
 // NewRIS returns a surface that faces +x, with phases of 1 to 3 bits, or continuous ones for 0.
@@ -37,14 +39,33 @@ func NewRIS(a Array, bits int, loss units.DB, carrier units.Hertz) RIS {
 	return RIS{Frame: geo.Facing(0, 0), panel: p, peakField: p.elements * math.Sqrt((-loss).Ratio())}
 }
 
+// Split makes the surface one face of a STAR surface, which passes that share of the
+// power through and reflects the rest. The other face is the same, in the reversed frame.
+func (r *RIS) Split(transmitted float64) {
+	r.peakField, r.passingField = r.peakField*math.Sqrt(1-transmitted), r.peakField*math.Sqrt(transmitted)
+}
+
+// receive returns the peak field for a feed with that cosine to the normal, and the cosine as the elements see it.
+func (r *RIS) receive(w float64) (field, front float64) {
+	if w < 0 {
+		return r.passingField, -w
+	}
+	return r.peakField, w
+}
+
+// ElementGain returns one element's power gain in a direction.
+func (r *RIS) ElementGain(direction r3.Vec) float64 { return r.panel.gain(r.Cosines(direction)) }
+
 // PeakGain returns the power gain when ideally steered, such that Pr/Pt =
 // Gt·Gr·PeakGain/(FSL1·FSL2). The unit vectors point from the surface to the
 // two ends. It counts the mean [phy.QuantisationLoss], so it is no strict bound:
 // near the specular direction rounding loses less, down to nothing.
 func (r *RIS) PeakGain(in, out r3.Vec) float64 {
 	p := r.panel
-	field := r.peakField * p.quantisedShare
-	return field * field * p.gain(r.Cosines(in)) * p.gain(r.Cosines(out))
+	u, v, w := r.Cosines(in)
+	field, w := r.receive(w)
+	field *= p.quantisedShare
+	return field * field * p.gain(u, v, w) * r.ElementGain(out)
 }
 
 // Panel returns the constants of its array.
@@ -58,15 +79,16 @@ func (r *RIS) MaxSwing(arrival *r3.Vec, ws *Workspace) float64 {
 }
 
 // FactorTo sets af to the array factor from the feed to an onward ray. It reports false
-// if either is behind the surface.
+// if the ray is behind the surface, or the feed is and doesn't get through.
 func (r *RIS) FactorTo(af *Factor, feed, onward *phy.Path, ws *Workspace) bool {
 	p := r.panel
 	inU, inV, inW := num.Dot(&feed.Arrival, &r.Across), num.Dot(&feed.Arrival, &r.Up), num.Dot(&feed.Arrival, &r.Normal)
 	outU, outV, outW := num.Dot(&onward.Departure, &r.Across), num.Dot(&onward.Departure, &r.Up), num.Dot(&onward.Departure, &r.Normal)
-	if inW <= 0 || outW <= 0 {
+	field, inW := r.receive(inW)
+	if field*inW == 0 || outW <= 0 {
 		return false
 	}
-	af.panel, af.peak = p, r.peakField*math.Sqrt(p.frontGain(inU, inV, inW)*p.frontGain(outU, outV, outW))
+	af.panel, af.peak = p, field*math.Sqrt(p.frontGain(inU, inV, inW)*p.frontGain(outU, outV, outW))
 	af.path.set(outU, outV, p.curvature(onward.Range, ws))
 	af.path.waves[1] = wave{inU, inV, p.curvature(feed.Range, ws)}
 	p.steer(&af.beam, &r.Steering, ws)

@@ -57,6 +57,9 @@ func (b *batchEvaluator) basisForLink(sender *antenna.Panel, link *Link) *basis 
 		}
 		last, length = r.Panel(), length+feed.Length
 		swing += r.MaxSwing(&feed.Arrival, ws)
+		for _, bounce := range link.Before {
+			swing, length = swing+bounce.RIS.MaxSwing(&bounce.Feed.Arrival, ws), length+bounce.Feed.Length
+		}
 	}
 	if d := link.Drone; d != nil {
 		if swing += d.Panel().MaxSwing(ws); !d.Panel().SuitsProjection(s.MinRange, ws) || !d.IsNarrow(ws) {
@@ -96,7 +99,7 @@ func (b *batchEvaluator) load(m *multipathEvaluator, tx antenna.Beams, link *Lin
 	m.addRays(tx, link, link.Paths, common, 0)
 	scatter, length := link.Scatter, link.Scatter.Length
 	if m.viaRIS {
-		length += link.Feed.Length
+		length += m.feed.length
 	}
 	runs := len(scatter.Runs)
 	b.basis, b.chains, b.lengths = basis, m.chains, num.Sized(b.lengths, runs+len(m.groups))

@@ -127,8 +127,8 @@ func (b *batchEvaluator) transmitViaRIS(m *multipathEvaluator, link *Link, cache
 		return false
 	}
 	b.applyFactors(0)
-	b.scale *= unit * feed.Amplitude * num.Exp(-feed.Length*b.air.Attenuation(feed.Departure))
-	turn := num.Phasor(feed.Phase / (2 * math.Pi))
+	b.scale *= unit * m.feed.amplitude * num.Exp(-m.feed.absorbed)
+	turn := num.Phasor(m.feed.phase / (2 * math.Pi))
 	for tone := len(b.basis.tones) - 1; tone >= 0; tone-- {
 		m.transmit(0, b.basis.tones[tone].squint)
 		for chain := b.chains - 1; chain >= 0; chain-- {

@@ -110,6 +110,12 @@ func TestACrowdMatchesElementSumsThroughAnySender(t *testing.T) {
 			steering.U, steering.V, _ = level.Cosines(c.Paths[0].Departure)
 			c.surface = antennatest.NewSurface(anyArray(r, 9, 16), r.IntN(4), 1, carrier)
 			c.RIS, c.surface.Steering, c.surface.Incident = &c.surface.RIS, steering, incident
+			switch i % 12 {
+			case 3, 6:
+				c.chained(r, 6, i%4, 20)
+			case 9:
+				c.lightFromBehind(0.3)
+			}
 		}
 		refit(&c.station, anyArray(r, 6, 10))
 		if refit(c.Drone, anyArray(r, 1, 2)); i%4 == 0 {

@@ -65,6 +65,25 @@ func (c *trial) scatter(r *rand.Rand, clusters, rays int, share, spread, longer 
 	return c
 }
 
+// chained puts one more square surface next to the station of a route that has one, so far from it.
+func (c *trial) chained(r *rand.Rand, size, bits int, distance float64) *trial {
+	added, onward := antennatest.NewSurface(antenna.Array{Columns: size, Rows: size}, bits, 1, carrier), c.First()
+	u, v := antennatest.AnyCosines(r, 45)
+	feed := freePath(onward.Departure, level.Direction(u, v), distance, carrier)
+	added.Incident, c.station.Focus = antenna.Steering{U: u, V: v, Focus: distance}, distance
+	added.U, added.V = antennatest.AnyCosines(r, 45)
+	added.Focus, onward.Departure = onward.Range, level.Direction(added.U, added.V)
+	c.before, c.Before = append([]*antennatest.Surface{added}, c.before...), append([]Bounce{{&feed, &added.RIS}}, c.Before...)
+	return c
+}
+
+// lightFromBehind makes a trial's last surface a STAR surface that passes its feed through.
+func (c *trial) lightFromBehind(transmitted float64) *trial {
+	c.surface.Split(transmitted)
+	c.Feed.Arrival.X = -c.Feed.Arrival.X
+	return c
+}
+
 func (c *trial) broadened(width float64) *trial {
 	c.RIS.WidthU, c.RIS.WidthV = width, width
 	return c
@@ -87,6 +106,7 @@ var workloads = []struct {
 	{"direct-misaimed", func(r *rand.Rand) *trial { return direct(r, 32).misaimed(r) }},
 	{"direct-3-reflections", func(r *rand.Rand) *trial { return direct(r, 32).scatter(r, 3, 1, 0.3, 30, 30) }},
 	{"relay", func(r *rand.Rand) *trial { return risTrial(r, 128, 1, 140) }},
+	{"chain", func(r *rand.Rand) *trial { return risTrial(r, 128, 1, 140).chained(r, 128, 1, 140) }},
 	{"relay-misaimed", func(r *rand.Rand) *trial { return risTrial(r, 128, 1, 140).misaimed(r) }},
 	{"relay-15m", func(r *rand.Rand) *trial { return risTrial(r, 128, 1, 15) }},
 	{"relay-15m-broadened", func(r *rand.Rand) *trial { return risTrial(r, 128, 1, 15).broadened(0.125) }},

@@ -19,7 +19,7 @@ type pathPower struct {
 	scale          float64 // the power if the two phased arrays were aligned, but for a RIS
 	peak, bound    float64 // powers, as Peak and Max in antenna.Bounds
 	gain           float64
-	risField       complex128 // the RIS's field
+	risField       complex128 // the field of all surfaces
 	arrays         float64    // the product of the two phased arrays' means
 }
 
@@ -29,6 +29,7 @@ type pathPower struct {
 type dominantPathEvaluator struct {
 	*bandModel
 	powers [maxDominantPaths]pathPower
+	feed   feedPath
 }
 
 // evaluate fills gains, which has room for three points. It reports false if the link
@@ -36,6 +37,9 @@ type dominantPathEvaluator struct {
 func (d *dominantPathEvaluator) evaluate(gains []float64, station *antenna.PhasedArray, link *Link, capacity bool) (count int, spread float64, ok bool) {
 	if len(link.Paths) > maxDominantPaths || link.Scatter.Len() > 0 || link.Drone == nil || d.tolerance == 0 || d.Subcarriers < minGrid {
 		return 0, 0, false
+	}
+	if link.Feed != nil && !d.feed.load(link, d.bandModel) {
+		return 0, 0, true
 	}
 	main, strongest := -1, 0.0
 	for i := range link.Paths {
@@ -60,9 +64,13 @@ func (d *dominantPathEvaluator) evaluate(gains []float64, station *antenna.Phase
 		return 0, 0, false
 	}
 	if link.Feed != nil {
-		length += link.Feed.Length
+		length += d.feed.length
 		risX, risY := p.ris.Swings()
 		swing, swing2 = swing+risX+risY, swing2+risX*risX+risY*risY
+		for i := range d.feed.bounces {
+			risX, risY = d.feed.bounces[i].Swings()
+			swing, swing2 = swing+risX+risY, swing2+risX*risX+risY*risY
+		}
 	}
 	bound := math.Sqrt(p.bound)
 	response := frequencyResponse{
@@ -90,7 +98,7 @@ func (d *dominantPathEvaluator) evaluate(gains []float64, station *antenna.Phase
 func (d *dominantPathEvaluator) findPower(p *pathPower, station *antenna.PhasedArray, link *Link, path *phy.Path, least float64) bool {
 	first, ws := path, &d.workspace
 	if link.Feed != nil {
-		first = link.Feed
+		first = link.First()
 	}
 	if !station.InFarField(first.Range, ws) || !link.Drone.InFarField(path.Range, ws) {
 		return false
@@ -104,12 +112,15 @@ func (d *dominantPathEvaluator) findPower(p *pathPower, station *antenna.PhasedA
 	peak, bound := 1.0, 1.0
 	p.risField = 1
 	if link.Feed != nil {
-		if !link.RIS.FactorTo(&p.ris, first, path, ws) {
+		if !link.RIS.FactorTo(&p.ris, link.Feed, path, ws) {
 			return true
 		}
-		scale *= first.Amplitude * first.Amplitude
-		absorbed += first.Length * d.air.Attenuation(first.Departure)
+		scale *= d.feed.amplitude * d.feed.amplitude
+		absorbed += d.feed.absorbed
 		peak = p.ris.Peak() * p.ris.Peak()
+		for i := range d.feed.bounces {
+			peak *= d.feed.bounces[i].Peak() * d.feed.bounces[i].Peak()
+		}
 	}
 	if absorbed > maxAbsorption {
 		return false
@@ -130,6 +141,11 @@ func (d *dominantPathEvaluator) findPower(p *pathPower, station *antenna.PhasedA
 	if link.Feed != nil {
 		p.risField = p.ris.Field(1, ws)
 		peak, bound = p.ris.LobePowers(num.Power(p.risField), ws)
+		for i := range d.feed.bounces {
+			field := d.feed.bounces[i].Field(1, ws)
+			itsPeak, itsBound := d.feed.bounces[i].LobePowers(num.Power(field), ws)
+			p.risField, peak, bound = p.risField*field, peak*itsPeak, bound*itsBound
+		}
 	}
 	lobe := stationLobe * droneLobe
 	p.gain, p.peak, p.bound = p.scale*p.arrays*p.arrays*num.Power(p.risField), p.scale*peak, p.scale*bound*lobe*lobe
@@ -142,7 +158,7 @@ func (d *dominantPathEvaluator) fieldAt(p *pathPower, link *Link, exponent, leng
 	atDrone, _ := p.drone.Mean(t.squint)
 	field := complex(fromStation*atDrone*num.Exp(exponent*t.logScale-t.excess*length), 0)
 	if link.Feed != nil {
-		field *= p.ris.Field(t.squint, &d.workspace)
+		field = d.feed.through(field*p.ris.Field(t.squint, &d.workspace), t.squint, &d.workspace)
 	}
 	return field
 }

@@ -8,11 +8,29 @@ import (
 
 // Link is a route's channel, and the panels along it past the transmitter.
 type Link struct {
-	Feed    *phy.Path            // from the station to the surface; nil on a direct route
-	RIS     *antenna.RIS         // the surface, if there is a Feed
+	Before  []Bounce             // the surfaces of a chain before its last, in order
+	Feed    *phy.Path            // to the last surface; nil on a direct route
+	RIS     *antenna.RIS         // that surface, if there is a Feed
 	Paths   []phy.Path           // on to the drone
 	Scatter *phy.Scatter         // further rays to the drone, or nil
 	Drone   *antenna.PhasedArray // nil for an isotropic antenna without a back
+}
+
+// Bounce is a surface, and the ray that reaches it.
+type Bounce struct {
+	Feed *phy.Path
+	RIS  *antenna.RIS
+}
+
+// First returns the ray that leaves the station, of a link that has a Feed.
+func (l *Link) First() *phy.Path { return l.feedAt(0) }
+
+// feedAt returns the ray that reaches the surface at a place on the route.
+func (l *Link) feedAt(place int) *phy.Path {
+	if place < len(l.Before) {
+		return l.Before[place].Feed
+	}
+	return l.Feed
 }
 
 // Rays returns the number of rays that reach the drone.
@@ -56,6 +74,9 @@ func (l *Link) frequencyExponent(sender *antenna.Panel) float64 {
 	exponent := sender.FrequencyExponent() - 1
 	if l.Feed != nil {
 		exponent += 2*l.RIS.Panel().FrequencyExponent() - 1
+	}
+	for i := range l.Before {
+		exponent += 2*l.Before[i].RIS.Panel().FrequencyExponent() - 1
 	}
 	if l.Drone != nil {
 		exponent += l.Drone.Panel().FrequencyExponent()

@@ -16,7 +16,7 @@ const maxAbsorption = 100
 // ray is a path that matters, as the panels on its way pass it.
 type ray struct {
 	field           complex128     // at the carrier, before any panel
-	length          float64        // of both legs
+	length          float64        // of all hops
 	extraAbsorption float64        // nepers that the air takes at the carrier besides those in field
 	txFactor        int            // the first of its array factors in txFactors
 	ris, drone      antenna.Factor // where the link has them
@@ -46,8 +46,9 @@ type multipathEvaluator struct {
 	hybrid           antenna.HybridTransmitter // the transmitter, where methods are given no beams
 	isHybrid         bool
 	chains           int
-	viaRIS, hasDrone bool    // whether rays pass a RIS, and end at an array
-	exponent         float64 // fields grow with this power of the frequency
+	viaRIS, hasDrone bool     // whether rays pass a RIS, and end at an array
+	exponent         float64  // fields grow with this power of the frequency
+	feed             feedPath // if viaRIS
 	txFactors        []antenna.Factor
 	rays             []ray
 	groups           []delayGroup
@@ -75,6 +76,9 @@ func (m *multipathEvaluator) load(tx antenna.Beams, link *Link) bool {
 	}
 	if m.viaRIS {
 		share := link.RIS.Panel().QuantisedShare()
+		for i := range link.Before {
+			share *= link.Before[i].RIS.Panel().QuantisedShare()
+		}
 		m.floor *= share * share
 	}
 	perMetre := float64(m.Bandwidth) / units.SpeedOfLight
@@ -88,7 +92,7 @@ func (m *multipathEvaluator) load(tx antenna.Beams, link *Link) bool {
 }
 
 // reset empties the evaluator. It returns the bounds of what all rays share, unless the
-// feed leaves the transmitter's back.
+// feed meets a panel's back.
 func (m *multipathEvaluator) reset(tx antenna.Beams, link *Link) (common antenna.Bounds, ok bool) {
 	m.isHybrid, m.chains, m.viaRIS, m.hasDrone = tx == nil, len(tx), link.Feed != nil, link.Drone != nil
 	if m.isHybrid {
@@ -97,10 +101,16 @@ func (m *multipathEvaluator) reset(tx antenna.Beams, link *Link) (common antenna
 	m.txFactors, m.rays, m.groups, m.carrier = m.txFactors[:0], m.rays[:0], m.groups[:0], m.carrier[:0]
 	m.txFields = num.Sized(m.txFields, m.chains)
 	m.strongest, m.exponent = 0, link.frequencyExponent(m.panelOf(tx))
-	if m.viaRIS {
-		return m.addTxFactors(tx, link.Feed)
+	if m.feed.bounces = m.feed.bounces[:0]; !m.viaRIS {
+		return antenna.Bounds{Peak: 1, Max: 1}, true
 	}
-	return antenna.Bounds{Peak: 1, Max: 1}, true
+	if common, ok = m.addTxFactors(tx, link.First()); !ok || !m.feed.load(link, m.bandModel) {
+		return common, false
+	}
+	for i := range m.feed.bounces {
+		common = common.Times(m.feed.bounces[i].Bounds(&m.workspace))
+	}
+	return common, true
 }
 
 func (m *multipathEvaluator) panelOf(tx antenna.Beams) *antenna.Panel {
@@ -193,10 +203,9 @@ func (m *multipathEvaluator) fillRay(r *ray, tx antenna.Beams, link *Link, path 
 		}
 		bounds = bounds.Times(r.drone.Bounds(&m.workspace))
 	}
-	if feed := link.Feed; m.viaRIS {
-		amplitude, phase, r.length = amplitude*feed.Amplitude, phase+feed.Phase, r.length+feed.Length
-		absorbed += feed.Length * m.air.Attenuation(feed.Departure)
-		if !link.RIS.FactorTo(&r.ris, feed, path, &m.workspace) {
+	if feed := &m.feed; m.viaRIS {
+		amplitude, phase, r.length, absorbed = amplitude*feed.amplitude, phase+feed.phase, r.length+feed.length, absorbed+feed.absorbed
+		if !link.RIS.FactorTo(&r.ris, link.Feed, path, &m.workspace) {
 			return bounds, false
 		}
 		bounds = bounds.Times(r.ris.Bounds(&m.workspace))
@@ -231,14 +240,20 @@ func (g *delayGroup) add(bounds *antenna.Bounds, power, doppler float64, end int
 	g.doppler.add(power, doppler)
 }
 
-// transmit sets m.txFields to each chain's field along one path, at scale times the carrier.
+// transmit sets m.txFields to each chain's field along one path, past any surfaces before the last, at scale times the carrier.
 func (m *multipathEvaluator) transmit(sender int, scale float64) {
 	if m.isHybrid {
 		m.hybrid.ChainFieldsTo(m.txFields, &m.txFactors[sender], scale)
-		return
+	} else {
+		for chain := range m.txFields {
+			m.txFields[chain] = m.txFactors[sender+chain].Field(scale, &m.workspace)
+		}
 	}
-	for chain := range m.txFields {
-		m.txFields[chain] = m.txFactors[sender+chain].Field(scale, &m.workspace)
+	if len(m.feed.bounces) > 0 {
+		passed := m.feed.through(1, scale, &m.workspace)
+		for chain := range m.txFields {
+			m.txFields[chain] *= passed
+		}
 	}
 }
 

@@ -31,7 +31,7 @@ func (e *Evaluator) Sound(dst []complex128, tx *antenna.HybridTransmitter, link 
 				m.rays = m.rays[:len(m.rays)-1]
 				continue
 			}
-			r.field = num.Times(m.fieldAfterTx(r, 1), m.txFactors[r.txFactor].Peak())
+			r.field = num.Times(m.feed.through(m.fieldAfterTx(r, 1), 1, &m.workspace), m.txFactors[r.txFactor].Peak())
 			if received := num.Power(r.field); received > strongest {
 				strongest, timing = received, r.length
 			}

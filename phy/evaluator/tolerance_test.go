@@ -24,7 +24,10 @@ func (c *trial) aligned() (gain float64) {
 		through := path.Amplitude * path.Amplitude * c.Drone.PeakGain(c.Drone.Cosines(path.Arrival))
 		if c.Feed != nil {
 			through *= c.Feed.Amplitude * c.Feed.Amplitude * c.RIS.PeakGain(c.Feed.Arrival, path.Departure)
-			path = *c.Feed
+			path = *c.First()
+		}
+		for place, bounce := range c.Before {
+			through *= bounce.Feed.Amplitude * bounce.Feed.Amplitude * bounce.RIS.PeakGain(bounce.Feed.Arrival, c.feedAt(place+1).Departure)
 		}
 		gain = max(gain, through*c.station.PeakGain(c.station.Cosines(path.Departure)))
 	}
@@ -67,6 +70,14 @@ func anyTrial(r *rand.Rand) *trial {
 	return c
 }
 
+func anyChain(r *rand.Rand) *trial {
+	c := anyTrial(r)
+	for c.Feed == nil {
+		c = anyTrial(r)
+	}
+	return c.chained(r, []int{16, 64, 128}[r.IntN(3)], r.IntN(3), antennatest.LogUniform(r, 15, 200))
+}
+
 func TestToleranceBoundsTheErrorAgainstEverySubcarrier(t *testing.T) {
 	for _, c := range []struct {
 		name   string
@@ -90,7 +101,7 @@ func TestToleranceBoundsTheErrorAgainstEverySubcarrier(t *testing.T) {
 			band.Tolerance = 0
 			exact := New(band, atmosphere)
 			var worst, worstMean float64
-			all := trials(*antennatest.Effort*100, anyTrial)
+			all := append(trials(*antennatest.Effort*100, anyTrial), trials(*antennatest.Effort*10, anyChain)...)
 			for i, c := range all {
 				want, floor := exact.Evaluate(&c.station, &c.Link), relativeFloor*c.aligned()
 				mean, got := quick.MeanGain(&c.station, &c.Link), quick.Evaluate(&c.station, &c.Link)

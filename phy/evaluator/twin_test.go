@@ -67,6 +67,7 @@ func twinAt(band Band, scale float64) twin {
 type scene struct {
 	Link
 	surface *antennatest.Surface
+	before  []*antennatest.Surface
 }
 
 // sender is a transmitter's field along a path.
@@ -95,7 +96,10 @@ func (t twin) rays(send sender, s *scene, weather air.Weather) []complex128 {
 		if s.Feed == nil {
 			fields[i] *= send(t, path)
 		} else {
-			fields[i] *= send(t, s.Feed) * t.propagate(s.Feed, atmosphere) * t.RIS(s.surface, s.Feed, path)
+			fields[i] *= send(t, s.First()) * t.propagate(s.Feed, atmosphere) * t.RIS(s.surface, s.Feed, path)
+		}
+		for place, surface := range s.before {
+			fields[i] *= t.propagate(s.feedAt(place), atmosphere) * t.RIS(surface, s.feedAt(place), s.feedAt(place+1))
 		}
 	}
 	return fields

@@ -103,18 +103,30 @@ type Surface struct {
 	Array antenna.Array
 	bits  int
 	loss  units.DB
+
+	transmitted float64
+}
+
+// Split is [antenna.RIS.Split].
+func (s *Surface) Split(transmitted float64) {
+	s.RIS.Split(transmitted)
+	s.transmitted = transmitted
 }
 
 // NewSurface is [antenna.NewRIS] for a surface that the twin can sum.
 func NewSurface(a antenna.Array, bits int, loss units.DB, f units.Hertz) *Surface {
-	return &Surface{antenna.NewRIS(a, bits, loss, f), a, bits, loss}
+	return &Surface{antenna.NewRIS(a, bits, loss, f), a, bits, loss, 0}
 }
 
 // RIS returns a surface's field from the feed to an onward ray.
 func (t Twin) RIS(s *Surface, feed, onward *phy.Path) (sum complex128) {
 	const tieBreak = 1. / (1 << 20) // a phase half-way between two levels goes up
+	share, lit := 1-s.transmitted, s.Frame
+	if r3.Dot(feed.Arrival, lit.Normal) < 0 {
+		share, lit.Normal = s.transmitted, r3.Scale(-1, lit.Normal)
+	}
 	for n := range s.Array.Elements() {
-		in, inCycles := t.Element(s.Array, s.Frame, n, feed.Arrival, feed.Range)
+		in, inCycles := t.Element(s.Array, lit, n, feed.Arrival, feed.Range)
 		out, outCycles := t.Element(s.Array, s.Frame, n, onward.Departure, onward.Range)
 		beam := t.SteeringPhase(s.Array, n, s.Incident) + t.SteeringPhase(s.Array, n, s.Steering)
 		set := t.delayed(s.Array) * beam
@@ -123,5 +135,5 @@ func (t Twin) RIS(s *Surface, feed, onward *phy.Path) (sum complex128) {
 		}
 		sum += cmplx.Rect(in*out, 2*math.Pi*(t.SquintScale()*(inCycles+outCycles)-set))
 	}
-	return sum * complex(math.Pow(10, -float64(s.loss)/20), 0)
+	return sum * complex(math.Sqrt(share)*math.Pow(10, -float64(s.loss)/20), 0)
 }
