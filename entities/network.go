@@ -51,7 +51,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	}
 	hardware := make([]link.Hardware, len(plan.Stations))
 	for i := range plan.Stations {
-		hardware[i] = plan.Stations[i].Hardware(plan.Stations[i].Array)
+		hardware[i] = plan.Stations[i].Spec.Hardware(plan.Stations[i].Spec.Array)
 	}
 	if n.precoding, err = control.OpenPrecoding(setup.Precoder, &n.plant, hardware); err != nil {
 		return nil, errors.Join(err, n.controller.Close())
@@ -71,7 +71,7 @@ func (n *Network) buildMAC(plan *Plan) {
 	w := n.world
 	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Probe: plan.Control.Probe, Switching: n.controller.Costs().Switching}
 	for i, station := range w.Stations {
-		spec := &plan.Stations[i]
+		spec := plan.Stations[i].Spec
 		equipment := link.NewEquipment(&spec.FrontEndSpec, w, station, spec.Lends())
 		config.Cells = append(config.Cells, mac.CellConfig{Spec: spec.Spec, Chains: spec.Chains(), GroupSwitch: spec.GroupSwitch(), Equip: func(g *mac.Group) {
 			g.FrontEnd = equipment.NewFrontEnd()
@@ -79,7 +79,7 @@ func (n *Network) buildMAC(plan *Plan) {
 		}})
 	}
 	for _, surface := range w.Surfaces {
-		config.SurfaceWatts = append(config.SurfaceWatts, plan.Energy.SurfaceWatts(surface.Spec.Array.Elements(), surface.Spec.Bits))
+		config.SurfaceWatts = append(config.SurfaceWatts, plan.Energy.PatternWatts(surface))
 	}
 	for i := range plan.Drones {
 		config.Bearers = append(config.Bearers, plan.bearer(w.Seed, i))

@@ -33,7 +33,7 @@ type Plan struct {
 	Law  rate.Law
 	City *geo.City
 
-	Stations []StationSpec
+	Stations []world.Flyer[StationSpec]
 	Surfaces []world.Flyer[world.SurfaceSpec]
 	Drones   []world.Flyer[DroneSpec] // and after them the users, as drones without a mass
 	Blockers []world.Flyer[world.BlockerSpec]
@@ -43,12 +43,14 @@ type Plan struct {
 func (p *Plan) World() *world.Plan {
 	w := &world.Plan{Radio: &p.Radio, Air: p.Air, City: p.City, Surfaces: p.Surfaces, Blockers: p.Blockers}
 	evenLoad := (len(p.Drones) + len(p.Stations) - 1) / len(p.Stations)
-	for i := range p.Stations {
-		s := &p.Stations[i]
-		w.Stations = append(w.Stations, s.Plan(&s.StationSpec, evenLoad, p.Radio.Uplink()))
+	for _, s := range p.Stations {
+		w.Stations = append(w.Stations, world.StationPlan{
+			Flyer: world.WithSpec(s, &s.Spec.StationSpec), FrontEndPlan: s.Spec.Plan(&s.Spec.StationSpec, evenLoad, p.Radio.Uplink()),
+		})
 	}
 	for _, d := range p.Drones {
-		w.Terminals = append(w.Terminals, world.Flyer[world.TerminalSpec]{Name: d.Name, Key: d.Key, Spec: &d.Spec.TerminalSpec, Flight: d.Flight, Mass: d.Spec.Mass})
+		d.Mass = d.Spec.Mass
+		w.Terminals = append(w.Terminals, world.WithSpec(d, &d.Spec.TerminalSpec))
 	}
 	return w
 }
@@ -83,9 +85,14 @@ func (p *Plan) CheckWorld(seed uint64) traces.WorldCheck {
 	return score.CheckWorld(p.World(), p.LinkModel(), seed, func(drone int) traffic.Bearer { return p.bearer(seed, drone) })
 }
 
+// AnyStation reports whether some station's keys pass a test.
+func (p *Plan) AnyStation(test func(*StationSpec) bool) bool {
+	return slices.ContainsFunc(p.Stations, func(s world.Flyer[StationSpec]) bool { return test(s.Spec) })
+}
+
 // Precodes reports whether any station needs a precoder.
 func (p *Plan) Precodes() bool {
-	return slices.ContainsFunc(p.Stations, func(s StationSpec) bool { return s.Hybrid() })
+	return p.AnyStation((*StationSpec).Hybrid)
 }
 
 // Steers reports whether any flight is controlled, and so needs a trajectory policy.
@@ -93,12 +100,12 @@ func (p *Plan) Steers() bool { return false }
 
 // Lends reports whether any station lends one drone's airtime to another.
 func (p *Plan) Lends() bool {
-	return slices.ContainsFunc(p.Stations, func(s StationSpec) bool { return s.Lends() })
+	return p.AnyStation((*StationSpec).Lends)
 }
 
 // PoolsPower reports whether any station gives most of its power to its weakest streams.
 func (p *Plan) PoolsPower() bool {
-	return !p.Radio.Uplink() && slices.ContainsFunc(p.Stations, func(s StationSpec) bool {
+	return !p.Radio.Uplink() && p.AnyStation(func(s *StationSpec) bool {
 		return s.Chains() > 1 && (s.Scheme() == precoding.ZeroForcing || s.Scheme() == precoding.Regularised)
 	})
 }
@@ -113,18 +120,23 @@ func (p *Plan) Users() (users int) {
 	return users
 }
 
-// DroneNames returns the drones' and users' names, in the order of their records.
-func (p *Plan) DroneNames() []string {
-	names := make([]string, len(p.Drones))
+// Roster returns the drones, the users and the relays' backhauls, in the order of their records.
+func (p *Plan) Roster() traces.Roster {
+	roster := traces.Roster{Drones: make([]string, len(p.Drones)), Users: p.Users()}
 	for i, drone := range p.Drones {
-		names[i] = drone.Name
+		roster.Drones[i] = drone.Name
 	}
-	return names
+	for _, station := range p.Stations {
+		if station.Spec.Backhaul != nil {
+			roster.Drones, roster.Backhauls = append(roster.Drones, station.Name), roster.Backhauls+1
+		}
+	}
+	return roster
 }
 
 // Cast returns the names of all that a run's records refer to.
 func (p *Plan) Cast() traces.Cast {
-	w, cast, taken := p.Infrastructure(0), traces.Cast{Drones: p.DroneNames(), Users: p.Users()}, map[string]bool{}
+	w, cast, taken := p.Infrastructure(0), traces.Cast{Roster: p.Roster()}, map[string]bool{}
 	for _, r := range w.Routes {
 		name := r.Name
 		for taken[name] { // by a station that is itself called bs>ris

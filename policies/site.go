@@ -1,6 +1,7 @@
 package policies
 
 import (
+	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/mobility"
@@ -43,17 +44,29 @@ type Drone struct {
 	Name       string
 	Navigation mobility.Navigation
 	User       bool // it is a terminal on the ground, which is served like a drone
+	// Backhaul says that it is a relay, which its donor serves like a drone. All other stations' routes have a Budget of −Inf for it.
+	Backhaul bool
 }
 
-// Route is a way to serve a drone: from a station directly, or through a surface.
+// Route is a way to serve a drone: from a station directly, or through surfaces.
 type Route struct {
-	Name    string // "bs" or "bs>ris"
+	Name    string // such as "bs", "bs>ris" or "bs>a>b"
 	Station int
-	Relayed bool
+	// Root is the station that links it to the network, which differs from Station where that is a relay.
+	Root    int
+	Relayed bool // it passes a surface
 	// Pose is the planned pose of the panel whose beams the policy picks. It
-	// follows a moving surface from one call of Decide to the next.
-	Pose  geo.Pose
-	Array antenna.Array // of that panel
+	// follows a panel that moves or turns from one call of Decide to the next, as do the next four.
+	Pose geo.Pose
+	// Velocity is that panel's, and Spin its rate of turn as a vector in radians a second.
+	Velocity, Spin r3.Vec
+	// Feed is the position of the station or surface that feeds a relayed route's panel. FeedRate is the direction
+	// cosines a second by which that moves on the panel, and so by which a pattern that is held goes astray.
+	Feed     r3.Vec
+	FeedRate r2.Vec
+	// Airspace is the site's, widened to any relays that the route's station feeds.
+	Airspace r3.Box
+	Array    antenna.Array // of that panel
 	// Hovers says that the panel is off its Pose: by Drift, and by a sway of unknown size and period.
 	Hovers bool
 	Drift  mobility.Drift
@@ -63,6 +76,11 @@ type Route struct {
 	// Budget returns the SNR that a drone would have at a position now, with
 	// nothing in the way and ideal pointing; −Inf behind the panel.
 	Budget func(drone int, position r3.Vec) units.DB
+}
+
+// Carried returns the velocity of a point that moves and turns with the route's panel. A drone's less that is what the panel sees.
+func (r *Route) Carried(position r3.Vec) r3.Vec {
+	return r3.Add(r.Velocity, r3.Cross(r.Spin, r3.Sub(position, r.Pose.Position)))
 }
 
 // Interruption returns how long a handoff between two routes interrupts.

@@ -1,12 +1,12 @@
 package scenarios
 
 import (
-	"slices"
-
+	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	_ "github.com/skybeam-sim/skybeam/phy/channel/stochastic" // Saleh-Valenzuela and 3GPP
 	_ "github.com/skybeam-sim/skybeam/phy/channel/traced"     // ray-traced
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
 type channelKey struct {
@@ -19,24 +19,22 @@ type loadedChannel struct {
 	notes []string
 }
 
-// loadChannel puts a model that reads files into the plan, once the surfaces have their flights.
+// loadChannel puts a model that reads files into the plan, once the stations and surfaces have their flights.
 func (w *wiring) loadChannel(loaded *shelf) {
 	loader, loads := w.Radio.Channel.Config.(channel.Loader)
 	if !loads {
 		return
 	}
 	site := channel.Site{Carrier: w.Radio.Carrier}
-	for _, station := range w.Plan.Stations {
-		site.Senders = append(site.Senders, channel.Sender{Name: station.Name, Position: station.Position.Vec()})
+	plan := w.Plan.World()
+	plan.Radio = new(options.Defaults[world.Radio]()) // as the model that is to be loaded can't yet make legs
+	nodes := world.New(plan.WithTerminals(), w.Seed)
+	for _, node := range nodes.Nodes {
+		leg := node.Leg(0)
+		site.Senders = append(site.Senders, channel.Sender{Name: node.Name, Position: leg.From, Moves: leg.End < sim.Never || leg.Position(sim.Second) != leg.From})
 	}
-	for _, surface := range w.Plan.Surfaces {
-		for i, station := range w.Plan.Stations {
-			if allowed := surface.Spec.Stations; len(allowed) == 0 || slices.Contains(allowed, station.Name) {
-				site.Feeds = append(site.Feeds, [2]int{i, len(site.Senders)})
-			}
-		}
-		leg := surface.NewTrack(w.Seed).LegAt(0)
-		site.Senders = append(site.Senders, channel.Sender{Name: surface.Name, Position: leg.From, Moves: leg.End < sim.Never || leg.Position(sim.Second) != leg.From})
+	for _, hop := range nodes.Hops {
+		site.Feeds = append(site.Feeds, [2]int{hop.From.Index, hop.To.Index})
 	}
 	const room = 2 // one may take gigabytes
 	result, err := loaded.channels.get(channelKey{loader, site}, room, func() (result loadedChannel, err error) {

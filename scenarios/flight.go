@@ -39,7 +39,7 @@ func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
 		return nil, options.Faultf("", 0, "%s: %s", s.Name, slot.Unused)
 	}
 	chosen := s.Complete(trial.Arm)
-	f := &Flight{scenario: s, clock: clock, collector: traces.NewCollector(s.Plan.DroneNames(), s.Plan.Users()), summary: Summary{Scenario: s.Name, Seed: trial.Seed, Labels: s.labelsOf(chosen)}}
+	f := &Flight{scenario: s, clock: clock, collector: traces.NewCollector(s.Plan.Roster()), summary: Summary{Scenario: s.Name, Seed: trial.Seed, Labels: s.labelsOf(chosen)}}
 	sink, err := f.openSinks(s, &trial, chosen)
 	if err != nil {
 		return nil, err

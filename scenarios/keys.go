@@ -2,7 +2,6 @@ package scenarios
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -101,18 +100,7 @@ func (k *Keys) Check(object options.Objector) {
 		object("drones", "is missing or empty, and so is users; give at least one drone or user")
 	}
 	blockers.enter("blockers", len(k.Blockers), 0, MaxBlockers, func(i int) (string, *int) { return k.Blockers[i].Name, k.Blockers[i].Count })
-
-	var stations []string
-	for _, station := range k.Stations {
-		stations = append(stations, station.Name)
-	}
-	for i, surface := range k.Surfaces {
-		for _, name := range surface.Stations {
-			if !slices.Contains(stations, name) {
-				object(fmt.Sprintf("surfaces.%d.stations", i), "there is no station %q; use one of %s", name, strings.Join(stations, ", "))
-			}
-		}
-	}
+	k.checkTopology(object, radios.names)
 }
 
 // eachTerminal visits the entries of the drones, and then those of the users as drones without a mass.

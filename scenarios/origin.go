@@ -8,12 +8,12 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
-// eachFlight visits the mobility of the drones and users, then of the surfaces, then of the blockers.
+// eachFlight visits the mobility of the drones and users, then of the stations and surfaces, then of the blockers.
 func (k *Keys) eachFlight(visit func(key string, config mobility.Config)) {
 	k.eachTerminal(func(key string, spec *entities.DroneSpec) { visit(key+".mobility", spec.Mobility.Config) })
-	for i := range k.Surfaces {
-		if flight := k.Surfaces[i].Mobility; flight != nil {
-			visit(fmt.Sprintf("surfaces.%d.mobility", i), flight.Config)
+	for _, p := range k.platforms() {
+		if p.Mobility != nil {
+			visit(p.flightKey(), p.Mobility.Config)
 		}
 	}
 	for i := range k.Blockers {
@@ -23,12 +23,9 @@ func (k *Keys) eachFlight(visit func(key string, config mobility.Config)) {
 
 // eachPlace visits the positions of the stations, then of the surfaces, then those within flights.
 func (k *Keys) eachPlace(visit func(key string, place *geo.Place)) {
-	for i := range k.Stations {
-		visit(fmt.Sprintf("stations.%d.position", i), &k.Stations[i].Position)
-	}
-	for i := range k.Surfaces {
-		if place := k.Surfaces[i].Position; place != nil {
-			visit(fmt.Sprintf("surfaces.%d.position", i), place)
+	for _, p := range k.platforms() {
+		if p.Position != nil {
+			visit(p.flightKey(), p.Position)
 		}
 	}
 	k.eachFlight(func(key string, config mobility.Config) {

@@ -46,7 +46,7 @@ func TestAllInputsShareOneOrigin(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		station := scenario.Plan.Stations[0].Position.Vec()
+		station := scenario.Stations[0].Position.Vec()
 		for _, drone := range scenario.Plan.Drones[:2] {
 			offset := r3.Sub(drone.NewTrack(1).LegAt(0).From, station)
 			if geo.Length(r3.Sub(station, c.station)) > 0.01 || geo.Length(r3.Sub(offset, r3.Vec{Y: north, Z: 34})) > 0.01 {

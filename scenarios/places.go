@@ -28,8 +28,9 @@ func start[Spec any](flyer *world.Flyer[Spec], seed uint64) r3.Vec {
 
 func (s *Scenario) panels() []panel {
 	var panels []panel
-	for _, station := range s.Stations {
-		panels = append(panels, panel{fmt.Sprintf("station %q", station.Name), station.Position.Vec()})
+	for i := range s.Plan.Stations {
+		station := &s.Plan.Stations[i]
+		panels = append(panels, panel{fmt.Sprintf("station %q", station.Name), start(station, s.Seed)})
 	}
 	for i := range s.Plan.Surfaces {
 		surface := &s.Plan.Surfaces[i]
@@ -58,17 +59,13 @@ func meeting(position r3.Vec, panels []panel) (reason string, meets bool) {
 	return "", false
 }
 
-// checkPlaces refuses radios that start at one point, and stations in buildings.
+// checkPlaces refuses radios that start at one point.
 // Drones may share a point with each other. Flights have checked the buildings themselves.
 func (w *wiring) checkPlaces() {
 	panels := w.panels()
-	for i, p := range panels {
-		if i < len(w.Stations) {
-			if reason, clashes := w.clash(p.position, panels[:i]); clashes {
-				w.object(fmt.Sprintf("stations.%d.position", i), "%s %s", p.title, reason)
-			}
-		} else if reason, meets := meeting(p.position, panels[:i]); meets {
-			w.object(fmt.Sprintf("surfaces.%d.position", i-len(w.Stations)), "%s %s", p.title, reason)
+	for i, p := range w.platforms() {
+		if reason, meets := meeting(panels[i].position, panels[:i]); meets {
+			w.object(p.flightKey(), "%s %s", panels[i].title, reason)
 		}
 	}
 	first := 0

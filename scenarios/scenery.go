@@ -14,9 +14,11 @@ func UnpackScenery(world *traces.Part, source, folder string, readCity bool) (*S
 	if s.document, err = unpack(world, source, folder, &s.Keys); err != nil {
 		return nil, err
 	}
+	height := 1e4
 	park := func(flight *mobility.Config) {
 		if _, isLog := (*flight).(*mobility.Log); isLog {
-			*flight = mobility.Fixed{Position: geo.Place{Point: geo.Point{0, 0, 1e4}}}
+			*flight = mobility.Fixed{Position: geo.Place{Point: geo.Point{0, 0, height}}}
+			height++ // no two radios may share a point
 		}
 	}
 	for i := range s.Drones {
@@ -25,9 +27,9 @@ func UnpackScenery(world *traces.Part, source, folder string, readCity bool) (*S
 	for i := range s.Users {
 		park(&s.Users[i].Mobility.Config)
 	}
-	for i := range s.Surfaces {
-		if flight := s.Surfaces[i].Mobility; flight != nil {
-			park(&flight.Config)
+	for _, p := range s.platforms() {
+		if p.Mobility != nil {
+			park(&p.Mobility.Config)
 		}
 	}
 	for i := range s.Blockers {

@@ -30,7 +30,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	w := &wiring{Scenario: s, said: map[string]bool{}}
 	s.Plan = entities.Plan{
 		Frame: s.Frame, Radio: s.Radio, Control: s.Control, Handoff: s.Handoff, LinkFailure: s.LinkFailure, Energy: s.Energy,
-		Air: air.New(s.Weather, s.Radio.Carrier, s.Radio.Bandwidth), Stations: s.Stations,
+		Air: air.New(s.Weather, s.Radio.Carrier, s.Radio.Bandwidth),
 	}
 	var err error
 	s.Plan.Law, err = loaded.law(s.Radio.Rate.Config)
@@ -77,12 +77,9 @@ func (w *wiring) object(key, format string, args ...any) {
 // standingPoints returns the places that a generated city must leave free.
 func (w *wiring) standingPoints() []r3.Vec {
 	var points []r3.Vec
-	for _, station := range w.Stations {
-		points = append(points, station.Position.Vec())
-	}
-	for _, surface := range w.Surfaces {
-		if surface.Position != nil {
-			points = append(points, surface.Position.Vec())
+	for _, p := range w.platforms() {
+		if p.Position != nil {
+			points = append(points, p.Position.Vec())
 		}
 	}
 	w.eachFlight(func(_ string, config mobility.Config) { points = append(points, mobility.Waypoints(config)...) })
@@ -96,22 +93,20 @@ func (w *wiring) loadFlights() {
 		flight := w.loadFlight(key+".mobility", spec.Name, spec.Count, spec.Mobility.Config)
 		plan.Drones = appendFlyers(plan.Drones, "", spec.Name, spec.Count, spec, flight)
 	})
-	for i := range w.Surfaces {
-		spec := &w.Surfaces[i]
-		var flight []mobility.Model
-		if spec.Position != nil {
-			flight = w.loadFlight(fmt.Sprintf("surfaces.%d.position", i), spec.Name, nil, mobility.Fixed{Position: *spec.Position})
+	for i, p := range w.platforms() {
+		flight := w.loadFlight(p.flightKey(), p.name, nil, p.Flight())
+		if i < len(w.Stations) {
+			plan.Stations = appendFlyers(plan.Stations, "station/", p.name, nil, &w.Stations[i], flight)
 		} else {
-			flight = w.loadFlight(fmt.Sprintf("surfaces.%d.mobility", i), spec.Name, nil, spec.Mobility.Config)
+			plan.Surfaces = appendFlyers(plan.Surfaces, "surface/", p.name, nil, &w.Surfaces[i-len(w.Stations)], flight)
 		}
-		plan.Surfaces = appendFlyers(plan.Surfaces, "surface/", spec.Name, nil, spec, flight)
 	}
 	for i := range w.Blockers {
 		spec := &w.Blockers[i]
 		key := fmt.Sprintf("blockers.%d.mobility", i)
 		flight := w.loadFlight(key, spec.Name, spec.Count, spec.Mobility.Config)
 		if mobility.LoggedSway(flight[0]) != nil {
-			w.object(key+".attitude", "logged is for drones and surfaces, and a blocker has no panel to turn; remove it")
+			w.object(key+".attitude", "logged is for drones, stations and surfaces, and a blocker has no panel to turn; remove it")
 		}
 		plan.Blockers = appendFlyers(plan.Blockers, "blocker/", spec.Name, spec.Count, spec, flight)
 	}
@@ -119,7 +114,7 @@ func (w *wiring) loadFlights() {
 
 // loadFlight returns a model for each flyer of an entry.
 func (w *wiring) loadFlight(key, name string, count *int, config mobility.Config) []mobility.Model {
-	flight, err := w.ground.flight(flightKey{config, w.Origin, *cmp.Or(count, new(0))}, len(w.Drones)+len(w.Users)+len(w.Surfaces)+len(w.Blockers), &w.files)
+	flight, err := w.ground.flight(flightKey{config, w.Origin, *cmp.Or(count, new(0))}, len(w.Drones)+len(w.Users)+len(w.Stations)+len(w.Surfaces)+len(w.Blockers), &w.files)
 	if err != nil {
 		w.report(key, fmt.Errorf("%w (in the flight of %q)", err, name))
 		return make([]mobility.Model, howMany(count))
@@ -134,7 +129,7 @@ func (w *wiring) loadFlight(key, name string, count *int, config mobility.Config
 func appendFlyers[Spec any](flyers []world.Flyer[Spec], kind, name string, count *int, spec *Spec, flights []mobility.Model) []world.Flyer[Spec] {
 	for member := range howMany(count) {
 		flyers = append(flyers, world.Flyer[Spec]{
-			Name: memberName(name, count, member), Key: fmt.Sprintf("%s%s-%d", kind, name, member), Spec: spec, Flight: flights[member],
+			Name: memberName(name, count, member), Group: name, Key: fmt.Sprintf("%s%s-%d", kind, name, member), Spec: spec, Flight: flights[member],
 		})
 	}
 	return flyers

@@ -197,7 +197,7 @@ func TestNothingIsAllocatedPerFrame(t *testing.T) {
 		var kernel sim.Kernel
 		if _, err := entities.NewNetwork(&scenario.Plan, entities.Setup{
 			Seed: 1, Link: scenario.Policies.Link.Config, Precoder: scenario.Policies.Precoder.Config,
-			Sink: traces.NewCollector(scenario.Plan.DroneNames(), scenario.Plan.Users()),
+			Sink: traces.NewCollector(scenario.Plan.Roster()),
 		}, &kernel); err != nil {
 			t.Fatal(err)
 		}

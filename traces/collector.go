@@ -2,6 +2,7 @@ package traces
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/sim"
@@ -11,7 +12,7 @@ import (
 // Collector is the [Sink] that computes a run's metrics.
 type Collector struct {
 	tallies     []tally
-	users       int
+	roster      Roster
 	fingerprint digest
 }
 
@@ -42,11 +43,10 @@ type tally struct {
 	distance, propulsion float64
 }
 
-// NewCollector returns a collector for the drones of those names, in the order of
-// their records' Drone. So many at the end are users on the ground.
-func NewCollector(drones []string, users int) *Collector {
-	c := &Collector{tallies: make([]tally, len(drones)), users: users}
-	for i, name := range drones {
+// NewCollector returns a collector for a run's terminals.
+func NewCollector(roster Roster) *Collector {
+	c := &Collector{tallies: make([]tally, len(roster.Drones)), roster: roster}
+	for i, name := range roster.Drones {
 		c.tallies[i].name = name
 	}
 	return c
@@ -143,15 +143,21 @@ type Outcome struct {
 	Metrics         Metrics        `json:"metrics"`
 	Drones          []DroneOutcome `json:"drones"`
 	Users           []DroneOutcome `json:"users"`
-	Ratios          []Ratio        `json:"-"` // one for each of Definitions that is Pooled, in their order
+	// Backhauls has the link of each relay to its donor. Of these only the costs enter Metrics: energy and reconfigurations.
+	Backhauls []DroneOutcome `json:"backhauls"`
+	Ratios    []Ratio        `json:"-"` // one for each of Definitions that is Pooled, in their order
 }
 
-// Terminal returns the outcome of a record's Drone, which may be a user.
+// Terminal returns the outcome of a record's Drone, which may be a user or a backhaul.
 func (o *Outcome) Terminal(index int) *DroneOutcome {
-	if index < len(o.Drones) {
+	switch served := len(o.Drones) + len(o.Users); {
+	case index < len(o.Drones):
 		return &o.Drones[index]
+	case index < served:
+		return &o.Users[index-len(o.Drones)]
+	default:
+		return &o.Backhauls[index-served]
 	}
-	return &o.Users[index-len(o.Drones)]
 }
 
 // DescribeTerminals counts drones and users in words, as in "8 drones and 1 user".
@@ -174,11 +180,28 @@ type DroneOutcome struct {
 	Metrics Metrics `json:"metrics"`
 }
 
+// whole returns the tallies of the drones and users, of which the first also bears the costs of the backhauls.
+func (c *Collector) whole() []tally {
+	served := c.roster.Served()
+	if served == len(c.tallies) {
+		return c.tallies
+	}
+	whole := slices.Clone(c.tallies[:served])
+	for _, backhaul := range c.tallies[served:] {
+		whole[0].reconfigurations += backhaul.reconfigurations
+		for component, joules := range backhaul.energy {
+			whole[0].energy[component] += joules
+		}
+	}
+	return whole
+}
+
 // Outcome returns the metrics of the records so far.
 func (c *Collector) Outcome() Outcome {
-	outcome := Outcome{Fingerprint: c.fingerprint.String(), Metrics: measure(c.tallies), Ratios: ratiosOf(c.tallies)}
-	all, drones := make([]DroneOutcome, len(c.tallies)), len(c.tallies)-c.users
-	outcome.Drones, outcome.Users = all[:drones:drones], all[drones:]
+	whole, served := c.whole(), c.roster.Served()
+	outcome := Outcome{Fingerprint: c.fingerprint.String(), Metrics: measure(whole), Ratios: ratiosOf(whole)}
+	all, drones := make([]DroneOutcome, len(c.tallies)), served-c.roster.Users
+	outcome.Drones, outcome.Users, outcome.Backhauls = all[:drones:drones], all[drones:served:served], all[served:]
 	for i := range c.tallies {
 		t := &c.tallies[i]
 		outcome.LinkEvaluations += t.evaluations

@@ -58,7 +58,7 @@ var Definitions = []Definition{
 	mean("dropped_mbit", "the part that was dropped", ofQueue(func(t *tally) float64 { return t.dropped })).longTailed(),
 	mean("queued_mbit", "the part still waiting at the end", ofQueue(func(t *tally) float64 { return t.queued })).longTailed(),
 
-	timeShare("shadowed_fraction", "time with no line of sight to any station, without wobble", func(t *tally) sim.Time { return t.shadowed }),
+	timeShare("shadowed_fraction", "time with no line of sight to any station but relays, without wobble", func(t *tally) sim.Time { return t.shadowed }),
 	mean("distance_m", "travelled, without wobble", func(t *tally) float64 {
 		metres, _ := t.flownUntil(t.end)
 		return metres
@@ -71,12 +71,12 @@ var Definitions = []Definition{
 	}).longTailed(),
 
 	total("energy_j", "all radios and surfaces; the next six add up to it", radioEnergy),
-	energy("amplifiers", Amplifiers, "power amplifiers, while they send"),
+	energy("amplifiers", Amplifiers, "power amplifiers and active surfaces, while they send"),
 	energy("chains", Chains, "the stations' RF chains and converters"),
 	energy("shifters", Shifters, "the stations' phase shifters"),
-	energy("diodes", Diodes, "the surfaces' diodes or switches"),
+	energy("diodes", Diodes, "the surfaces' diodes or switches, and the bias of active ones"),
 	energy("controllers", Controllers, "the surfaces' controllers"),
-	energy("terminals", Terminal, "the drones' chains, converters and shifters"),
+	energy("terminals", Terminal, "the drones' and backhauls' chains, converters and shifters"),
 	total("energy_propulsion_j", "the drones' rotors; not part of energy_j", func(t *tally) float64 {
 		_, joules := t.flownUntil(t.end)
 		return joules

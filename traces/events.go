@@ -89,9 +89,11 @@ const (
 	// SurfaceLeg and BlockerLeg are as Leg, for NoDrone: Node (or the blocker's number), Position, Velocity.
 	SurfaceLeg
 	BlockerLeg
-	// FeedLost and FeedGained mark a blockage edge between the station and the surface of Route, for NoDrone.
+	// FeedLost and FeedGained mark a blockage edge between the station and the last surface of Route, for NoDrone.
 	FeedLost
 	FeedGained
+	// StationLeg is as SurfaceLeg, for a station that flies.
+	StationLeg
 	kindCount
 )
 
@@ -99,7 +101,7 @@ const (
 var KindNames = [kindCount]string{
 	"leg", "sight_lost", "sight_gained", "handoff_started", "handoff_completed", "handoff_failed", "ping_pong", "link_failure", "delivery",
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
-	"surface_leg", "blocker_leg", "feed_lost", "feed_gained",
+	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
 }
 
 func (k Kind) String() string { return KindNames[k] }

@@ -29,10 +29,19 @@ func (t Tee) Event(e *Event) {
 	}
 }
 
+// Roster names a run's terminals, by their records' Drone.
+type Roster struct {
+	Drones    []string `json:"drones"`              // and after them the users, and then the relays
+	Users     int      `json:"users,omitempty"`     // how many of those are users on the ground
+	Backhauls int      `json:"backhauls,omitempty"` // and how many are the backhauls of relays
+}
+
+// Served returns how many are drones or users.
+func (r *Roster) Served() int { return len(r.Drones) - r.Backhauls }
+
 // Cast names what records refer to by number.
 type Cast struct {
-	Drones   []string `json:"drones"`          // and after them the users
-	Users    int      `json:"users,omitempty"` // how many of those are users on the ground
+	Roster
 	Routes   []string `json:"routes"`
 	Nodes    []string `json:"anchors"` // the stations, then the surfaces
 	Blockers []string `json:"blockers"`
@@ -70,7 +79,7 @@ type Sample struct {
 	Start, End sim.Time
 	Route      int
 	Cause      Cause
-	Shadowed   bool // no station is in sight
+	Shadowed   bool // no station is in sight, relays apart
 	FullBuffer bool // the drone has no queue, so only Delivered of the bits applies
 	Snapshot        // at Start
 

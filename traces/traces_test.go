@@ -15,7 +15,7 @@ const ms = sim.Millisecond
 
 // Two drones over one second, with figures that can be worked out by hand.
 func twoDrones() traces.Outcome {
-	c := traces.NewCollector([]string{"busy", "still"}, 0)
+	c := traces.NewCollector(traces.Roster{Drones: []string{"busy", "still"}})
 	for _, event := range []traces.Event{
 		{Kind: traces.Leg, Velocity: r3.Vec{X: 3, Y: 4}, Value: 100},
 		{At: 500 * ms, Kind: traces.Leg, Velocity: r3.Vec{Z: 10}, Value: 200},
@@ -76,7 +76,7 @@ func TestWhatDoesNotApplyIsNull(t *testing.T) {
 
 // One drone has 1 bit in 200, late, half dropped, and a moment of fast shadow.
 func TestFiguresOfBitsAreOfAllBitsTogether(t *testing.T) {
-	c := traces.NewCollector([]string{"busy", "quiet"}, 0)
+	c := traces.NewCollector(traces.Roster{Drones: []string{"busy", "quiet"}})
 	c.Event(&traces.Event{Kind: traces.Delivery, Value: 199e6, Shortest: 0.001, Longest: 0.200})
 	c.Event(&traces.Event{Drone: 1, Kind: traces.Delivery, Value: 1e6, Shortest: 5, Longest: 6})
 	c.Sample(&traces.Sample{End: 1990 * ms, Shadowed: true, Offered: 199e6, Delivered: 199e6})
@@ -95,7 +95,7 @@ func TestFiguresOfBitsAreOfAllBitsTogether(t *testing.T) {
 }
 
 func TestFirstAccessIsNoHandoffOutage(t *testing.T) {
-	c := traces.NewCollector([]string{"only"}, 0)
+	c := traces.NewCollector(traces.Roster{Drones: []string{"only"}})
 	c.Event(&traces.Event{Kind: traces.HandoffStarted})
 	c.Sample(&traces.Sample{End: 300 * ms, Cause: traces.Access})
 	c.Sample(&traces.Sample{Start: 300 * ms, End: 900 * ms})

@@ -25,7 +25,7 @@ func oneSecond(sink traces.Sink) {
 }
 
 func windowed(from, to sim.Time) func(string) float64 {
-	c := traces.NewCollector([]string{"only"}, 0)
+	c := traces.NewCollector(traces.Roster{Drones: []string{"only"}})
 	oneSecond(traces.NewWindow(from, to, traces.NoDrone, c))
 	metrics := c.Outcome().Metrics
 	return func(name string) float64 { return metrics[traces.IndexOf(name)] }
@@ -73,7 +73,7 @@ func TestAdjoiningWindowsAddUp(t *testing.T) {
 func TestDrainingMovesNoQuantileByMoreThanItsTolerance(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var histogram traces.Latencies
-		plain, drained := traces.NewCollector([]string{"only"}, 0), traces.NewCollector([]string{"only"}, 0)
+		plain, drained := traces.NewCollector(traces.Roster{Drones: []string{"only"}}), traces.NewCollector(traces.Roster{Drones: []string{"only"}})
 		deliverTo := func(c *traces.Collector) func(bits, shortest, longest float64) {
 			return func(bits, shortest, longest float64) {
 				c.Event(&traces.Event{Kind: traces.Delivery, Value: bits, Shortest: shortest, Longest: longest})

@@ -20,7 +20,7 @@ type associator struct {
 }
 
 func (o *oracleController) openAssociator() {
-	terminals, stations := len(o.Connections), len(o.MAC.Cells)
+	terminals, stations := len(o.served), len(o.roots)
 	association := oracle.NewAssociation(terminals, stations)
 	if association == nil {
 		o.noCeiling("there are too many drones and stations to weigh their loads, so each drone takes its best link")
@@ -29,18 +29,18 @@ func (o *oracleController) openAssociator() {
 	o.associator = &associator{
 		Association: association, prospects: make([]oracle.Prospect, terminals*stations), reachable: make([]bool, terminals), chosen: make([]int, terminals),
 	}
-	if slices.ContainsFunc(o.Connections, func(c *handover.Connection) bool { return !c.Saturated() }) {
+	if slices.ContainsFunc(o.served, func(c *handover.Connection) bool { return !c.Saturated() }) {
 		o.noCeiling("it picks the stations that send the most now, without looking ahead for the queues")
 	}
 }
 
 // associate finds the stations that carry the most while every terminal that can be served is.
 func (o *oracleController) associate() {
-	a, cells, constrained := o.associator, o.MAC.Cells, false
-	for i, c := range o.Connections {
+	a, cells, constrained := o.associator, o.roots, false
+	for i, c := range o.served {
 		reached := 0
 		for s := range cells {
-			if a.prospects[i*len(cells)+s] = o.choose(c, s); a.prospects[i*len(cells)+s].Efficiency > 0 {
+			if a.prospects[i*len(cells)+s] = o.choose(c, cells[s].Station.Index); a.prospects[i*len(cells)+s].Efficiency > 0 {
 				reached++
 			}
 		}
@@ -55,9 +55,9 @@ func (o *oracleController) associate() {
 		return o.worth(o.Connections[terminal], cells[station], prospect, load)
 	}
 	total := a.Solve(a.chosen, worth)
-	for i, c := range o.Connections {
+	for i, c := range o.served {
 		o.take(c, a.prospects[i*len(cells)+a.chosen[i]])
-		if cell := cells[a.chosen[i]]; cell != c.Cell() { // it has no path, and goes where its idle share costs least
+		if cell := cells[a.chosen[i]]; cell.Station != c.Cell().Station.Root() { // it has no path, and goes where its idle share costs least
 			c.Park(cell)
 		}
 	}
@@ -78,7 +78,7 @@ func (o *oracleController) worth(c *handover.Connection, cell *mac.Cell, prospec
 		demand := c.Demand()
 		worth = min(worth, (demand.Inflow+demand.Backlog/s.Frame.Seconds())/float64(s.World.Radio.Bandwidth)) + spareWeight*math.Sqrt(worth)
 	}
-	if cell == c.Cell() {
+	if cell.Station == c.Cell().Station.Root() {
 		worth += stayBonus
 	}
 	return worth

@@ -95,5 +95,6 @@ func (c *beamCommand) serve() (changed bool) {
 		c.staged, c.set = c.set, c.staged
 		c.version++
 	}
-	return c.agent.Serve(l.Scratch.World.Routes[c.Beam.Route], c.Beam, world.BeamConfig{Weights: &c.set, Version: c.version})
+	r := l.Scratch.World.Routes[c.Beam.Route]
+	return c.agent.Serve(r, c.Beam, world.BeamConfig{Weights: &c.set, Version: c.version, Chain: r.ChainPattern(l.Clock.Now())})
 }

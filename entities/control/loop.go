@@ -97,7 +97,7 @@ func (a *agent) ask(probed bool) {
 func (a *agent) observe(now sim.Time) policies.Observation {
 	observation := policies.Observation{
 		Drone: a.Terminal.Index, Now: now, Probed: a.probed, Attached: a.Attached, Serving: a.Beam,
-		Report: a.newestReport(now), Queue: units.Bits(a.Demand().Backlog), Share: a.Cell().Share(),
+		Report: a.newestReport(now), Queue: units.Bits(a.Demand().Backlog), Share: a.Share(),
 	}
 	if a.probed {
 		observation.Heard = a.Heard()

@@ -13,10 +13,12 @@ import (
 // oracleController is handed the truth, and moves every terminal to its best beam at every instant.
 type oracleController struct {
 	*Plant
-	policy     *oracle.Policy
-	offsets    []beamOffset // by terminal
-	associator *associator  // nil unless it weighs the stations' loads
-	outcome    Outcome
+	policy            *oracle.Policy
+	offsets           []beamOffset           // by terminal
+	served, backhauls []*handover.Connection // the drones and users, and the relays
+	roots             []*mac.Cell            // of the stations that are no relays
+	associator        *associator            // nil unless it weighs the stations' loads
+	outcome           Outcome
 }
 
 // longestOracleTurn keeps the oracle a ceiling on a slow surface, where a terminal might be gone before its turn.
@@ -34,9 +36,15 @@ func (o *oracleController) noCeiling(because string) {
 }
 
 func (o *oracleController) Start(plant *Plant) {
-	terminals := len(plant.Connections)
-	o.Plant, o.offsets = plant, make([]beamOffset, terminals)
+	terminals := len(plant.Scratch.World.Plan.Terminals)
+	o.Plant, o.offsets = plant, make([]beamOffset, len(plant.Connections))
+	o.served, o.backhauls = plant.Connections[:terminals], plant.Connections[terminals:]
 	for _, cell := range o.MAC.Cells {
+		if cell.Backhaul() == nil {
+			o.roots = append(o.roots, cell)
+		} else if terminals > 1 {
+			o.noCeiling("it doesn't weigh the airtime that a drone takes from the others at a relay")
+		}
 		if cell.Lends() && terminals > 1 {
 			o.noCeiling("it serves every drone, though dropping the weak gains where airtime is lent")
 		}
@@ -44,7 +52,7 @@ func (o *oracleController) Start(plant *Plant) {
 			o.noCeiling("it doesn't search all the routes and beams that the precoder could combine")
 		}
 	}
-	if len(o.MAC.Cells) > 1 && terminals > 1 {
+	if len(o.roots) > 1 && terminals > 1 {
 		o.openAssociator()
 	}
 }
@@ -56,10 +64,13 @@ func (o *oracleController) Follow() {
 	if slices.ContainsFunc(o.MAC.Turns, (*mac.Turns).Overbooked) {
 		o.noCeiling("it doesn't weigh the time that several stations' drones lose on one surface")
 	}
+	for _, c := range o.backhauls {
+		o.take(c, o.choose(c, oracle.AnyStation))
+	}
 	if o.associator != nil {
 		o.associate()
 	} else {
-		for _, c := range o.Connections {
+		for _, c := range o.served {
 			o.take(c, o.choose(c, oracle.AnyStation))
 		}
 	}
@@ -73,7 +84,7 @@ func (o *oracleController) Follow() {
 }
 
 func (o *oracleController) Changed(terminal int) (others bool) {
-	if o.associator != nil {
+	if o.associator != nil && terminal < len(o.served) {
 		o.associate()
 		return true
 	}

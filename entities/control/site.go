@@ -2,6 +2,7 @@ package control
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
@@ -18,24 +20,43 @@ type Site struct {
 	policies.Site
 	world   *world.World
 	budgets []world.LinkBudget // by route. A station measures its own link to a surface.
-	placed  []r3.Vec           // where each was worked out for
+	placed  []placement        // by node: what the routes were last worked out for
+	moved   []bool             // by node
+}
+
+// placement is a node's planned pose and motion.
+type placement struct {
+	pose           geo.Pose
+	velocity, spin r3.Vec
 }
 
 // NewSite returns the site of a world at time 0. usable is the least SINR that carries data.
 func NewSite(w *world.World, spec *Spec, handoff handover.Spec, usable units.DB) *Site {
-	s := &Site{world: w, budgets: make([]world.LinkBudget, len(w.Routes)), placed: make([]r3.Vec, len(w.Routes)), Site: policies.Site{
+	s := &Site{world: w, budgets: make([]world.LinkBudget, len(w.Routes)), placed: make([]placement, len(w.Nodes)), moved: make([]bool, len(w.Nodes)), Site: policies.Site{
 		Seed: w.Seed, Routes: Routes(w, &spec.Probe), Map: spec.Map.accuracy(), Airspace: coarse(w.Plan.Airspace()),
 		Carrier: w.Radio.Carrier, Diffraction: w.Radio.Diffraction, Period: spec.Period.at(0, false),
 		ProbeNoise: spec.Probe.Noise, Floor: spec.Probe.Floor, Usable: usable,
 		WithinStation: handoff.WithinStation, BetweenStations: handoff.BetweenStations,
 	}}
 	for _, t := range w.Terminals {
-		s.Drones = append(s.Drones, policies.Drone{Name: t.Name, Navigation: t.Navigation, User: t.Mass == 0})
+		s.Drones = append(s.Drones, policies.Drone{Name: t.Name, Navigation: t.Navigation, User: t.Mass == 0 && t.Relay == nil, Backhaul: t.Relay != nil})
 	}
 	for _, r := range w.Routes {
 		s.Routes[r.Index].Budget = func(terminal int, position r3.Vec) units.DB { return s.budget(r, w.Terminals[terminal], position) }
-		s.place(r, 0)
+		s.Routes[r.Index].Airspace = s.Airspace
 	}
+	for _, relay := range w.Stations {
+		if relay.Donor == nil {
+			continue
+		}
+		airspace := coarse(w.Plan.Airspace(relay.Donor.Name))
+		for _, r := range w.Routes {
+			if r.Station == relay.Donor {
+				s.Routes[r.Index].Airspace = airspace
+			}
+		}
+	}
+	s.follow(0)
 	return s
 }
 
@@ -44,11 +65,9 @@ func Routes(w *world.World, probe *mac.Probe) []policies.Route {
 	routes := make([]policies.Route, len(w.Routes))
 	for i, r := range w.Routes {
 		routes[i] = policies.Route{
-			Name: r.Name, Station: r.Station.Index, Relayed: r.Surface != nil,
+			Name: r.Name, Station: r.Station.Index, Root: r.Station.Root().Index, Relayed: r.Surface != nil,
 			Pose: r.Last.Pose(0), Array: r.Last.Array, Codebook: r.Last.Codebooks[0], ProbeTime: probe.TimeOn(r),
-		}
-		if r.Surface != nil {
-			_, routes[i].Drift, routes[i].Hovers = r.Surface.Spec.Hovering()
+			Hovers: r.Last.Node.Hovers, Drift: r.Last.Node.Drift,
 		}
 	}
 	return routes
@@ -80,26 +99,42 @@ func coarse(box r3.Box) r3.Box {
 	return box
 }
 
-// follow brings the site up to date with the surfaces that move.
+// follow brings the site up to date with the nodes that move or turn.
 func (s *Site) follow(now sim.Time) {
-	for _, r := range s.world.Routes {
-		if r.Surface != nil && r.Surface.State(now).Planned != s.placed[r.Index] {
+	stirred := false
+	for i, n := range s.world.Nodes {
+		if s.moved[i] = s.placed[i] == (placement{}) || !n.Still(now); s.moved[i] {
+			placed := placement{n.Panels[0].Pose(now), n.Leg(now).Velocity, n.Spin(now)}
+			s.moved[i], s.placed[i], stirred = placed != s.placed[i], placed, stirred || placed != s.placed[i]
+		}
+	}
+	for i := 0; stirred && i < len(s.Routes); i++ {
+		if r := s.world.Routes[i]; s.moved[r.Station.Index] || slices.ContainsFunc(r.Surfaces, func(on *world.Surface) bool { return s.moved[on.Index] }) {
 			s.place(r, now)
 		}
 	}
 }
 
 func (s *Site) place(r *world.Route, now sim.Time) {
-	pose := r.Last.Pose(now)
-	s.Routes[r.Index].Pose, s.placed[r.Index], s.budgets[r.Index] = pose, pose.Position, s.world.Budget(r, r.Station.StreamGain, now)
+	route, motion := &s.Routes[r.Index], &s.placed[r.Last.Node.Index]
+	route.Pose, route.Velocity, route.Spin, s.budgets[r.Index] = r.Last.Pose(now), motion.velocity, motion.spin, s.world.Budget(r, r.Station.StreamGain, now)
+	if r.Surface != nil {
+		route.Feed, route.FeedRate = r.Feeder().State(now).Planned, r.FeedRate(now)
+	}
 }
 
 func (s *Site) budget(r *world.Route, t *world.Terminal, position r3.Vec) units.DB {
+	if !t.MayUse(r) {
+		return units.DB(math.Inf(-1))
+	}
 	return s.budgets[r.Index].SNR(position, t.PeakGain, t.SNRPerGain(r.Station))
 }
 
 // FirstStation returns the station with the best budget to where a terminal starts.
 func (s *Site) FirstStation(t *world.Terminal) *world.Station {
+	if t.Relay != nil {
+		return t.Relay.Donor
+	}
 	home, best := s.world.Stations[0], math.Inf(-1)
 	for _, r := range s.world.Routes {
 		if snr := float64(s.budget(r, t, t.State(0).Planned)); snr > best {

@@ -19,6 +19,8 @@ type Config struct {
 	// Resumed and Failed are told that a terminal's interruption has ended, or that its link has failed.
 	// Its link must then be evaluated again.
 	Resumed, Failed func(terminal int)
+
+	connections []*Connection // by terminal
 }
 
 // Connection is the state of one terminal's connection to the network.
@@ -37,10 +39,11 @@ type Connection struct {
 
 	qIn                float64 // as a ratio
 	interruption, t310 sim.Timer
-	indications        sim.Timer // runs while N310 or N311 are counted
+	indications        sim.Timer  // runs while N310 or N311 are counted
+	lapse              *sim.Timer // runs while a backhaul is down; nil for other terminals
 }
 
-// New returns the connection of a terminal that has no route yet.
+// New returns the connection of a terminal that has no route yet. It must be called in the order of the terminals.
 func New(account *mac.Account, config *Config) *Connection {
 	c := &Connection{Account: account, config: config, qIn: config.Failure.QIn.Ratio()}
 	c.interruption = *sim.NewTimer(config.Clock, func() {
@@ -49,6 +52,10 @@ func New(account *mac.Account, config *Config) *Connection {
 	})
 	c.t310 = *sim.NewTimer(config.Clock, c.fail)
 	c.indications = *sim.NewTimer(config.Clock, c.toggleT310)
+	if c.Terminal.Relay != nil {
+		c.lapse = sim.NewTimer(config.Clock, c.silenceRelay)
+	}
+	config.connections = append(config.connections, c)
 	return c
 }
 
@@ -59,7 +66,11 @@ func (c *Connection) Established() bool { return c.established }
 func (c *Connection) Accessed() bool { return c.accessed }
 
 // Serve puts a beam of a route to use, and reports whether that is a change. The link must then be evaluated again.
+// No station but its donor takes a backhaul, which then stays as it was.
 func (c *Connection) Serve(r *world.Route, beam policies.Beam, config world.BeamConfig) (changed bool) {
+	if !c.Terminal.MayUse(r) {
+		return false
+	}
 	sameRoute := c.Attached && r == c.Route
 	if sameRoute && config == c.Config {
 		return false
@@ -116,6 +127,9 @@ func (c *Connection) endHandover(outcome traces.Kind) {
 
 // Review draws the consequences of a new evaluation of the link.
 func (c *Connection) Review() {
+	if c.lapse != nil {
+		c.reviewBackhaul()
+	}
 	switch usable, failure := c.Usable(), &c.config.Failure; {
 	case usable && !c.established:
 		c.endHandover(traces.HandoffCompleted)

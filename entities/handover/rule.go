@@ -18,7 +18,7 @@ type Rule interface {
 	Interruption(c *Connection, to *world.Route) sim.Time
 }
 
-// BreakBeforeMake leaves the old route at once, and waits for the procedure and for the new route's surface.
+// BreakBeforeMake leaves the old route at once, and waits for the procedure and for the new route's surfaces.
 type BreakBeforeMake struct{}
 
 // Interruption implements [Rule].
@@ -30,10 +30,7 @@ func (BreakBeforeMake) Interruption(c *Connection, to *world.Route) sim.Time {
 	case c.accessed && to.Station != c.lastStation:
 		pause = c.config.BetweenStations
 	}
-	if to.Surface != nil {
-		pause = max(pause, to.Surface.Spec.SwitchTime)
-	}
-	return pause
+	return max(pause, c.SwitchTime(to))
 }
 
 // Instant is the rule under which nothing interrupts.

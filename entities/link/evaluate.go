@@ -30,6 +30,7 @@ func NewMedium(w *world.World, model Model) *Medium {
 type Scratch struct {
 	*Medium
 	evaluator *evaluator.Evaluator
+	cascade   world.Cascade
 	sinrs     []float64
 	trials    []world.BeamPair // by route, for beams that are not being served
 
@@ -47,8 +48,9 @@ func (m *Medium) NewScratch() *Scratch {
 	}
 	if m.Scheduled != nil {
 		s.interference.evaluator = evaluator.New(band, air)
+		s.interference.cascade.Evaluator = s.interference.evaluator
 	}
-	s.multiplexer.Scratch = s
+	s.multiplexer.Scratch, s.cascade.Evaluator = s, s.evaluator
 	return s
 }
 
@@ -62,9 +64,8 @@ func (s *Scratch) Evaluate(g *Group, now sim.Time) {
 
 // evaluateAlone evaluates a link that has its station's one chain.
 func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
-	l.point(now)
+	scale := s.point(l, now)
 	response := s.evaluator.Evaluate(&l.pair.Station, &l.pair.Link)
-	scale := l.Terminal.SNRPerGain(l.Route.Station)
 	if response.Mean > 1 {
 		scale /= response.Mean // no more can arrive than was sent, however close
 	}
@@ -95,7 +96,9 @@ func (s *Scratch) assess(l *Link, sinrs []float64, dopplerSpread float64, stream
 	if l.SINR < s.QOut {
 		return
 	}
-	l.Efficiency = efficiency
+	if l.Efficiency = efficiency; l.Route.Active {
+		l.SurfaceOutput = l.amplified.Output
+	}
 	// No channel outlasts the beam through which it is seen.
 	l.ChannelRate = max(coherenceRate(dopplerSpread), l.BeamRate)
 }

@@ -15,7 +15,7 @@ type FrontEnd interface {
 	Multiplexes() bool
 	evaluate(s *Scratch, g *Group, now sim.Time)
 	// meanGain returns the power gain towards a terminal of another cell.
-	meanGain(s *interferenceScratch, pair *world.BeamPair) float64
+	meanGain(s *interferenceScratch, pair *world.BeamPair, now sim.Time) float64
 }
 
 // SingleBeam is a phased array with one RF chain.
@@ -30,7 +30,7 @@ func (SingleBeam) evaluate(s *Scratch, g *Group, now sim.Time) {
 	}
 }
 
-func (SingleBeam) meanGain(s *interferenceScratch, pair *world.BeamPair) float64 {
+func (SingleBeam) meanGain(s *interferenceScratch, pair *world.BeamPair, _ sim.Time) float64 {
 	return s.evaluator.MeanGain(&pair.Station, &pair.Link)
 }
 
@@ -44,8 +44,8 @@ func (b *MultiBeam) evaluate(s *Scratch, g *Group, now sim.Time) {
 	s.multiplexer.evaluate(g, &b.digital, &s.multiplexer.beams, nil, now)
 }
 
-func (*MultiBeam) meanGain(s *interferenceScratch, pair *world.BeamPair) float64 {
-	return SingleBeam{}.meanGain(s, pair)
+func (*MultiBeam) meanGain(s *interferenceScratch, pair *world.BeamPair, now sim.Time) float64 {
+	return SingleBeam{}.meanGain(s, pair, now)
 }
 
 // digital is a station's digital precoder.

@@ -28,9 +28,15 @@ func (e *Equipment) newHybrid(d digital) *Hybrid {
 		digital: d, station: e.station, surface: surface, noise: e.sounding,
 		pattern: antenna.NewHybridTransmitter(panel.Array, surface.Chains, surface.Bits, e.spec.loss(surface.Elements), e.world.Radio.Carrier),
 	}
-	h.pattern.Frame, h.pattern.FixedFeed = panel.Facing, d.createsPower
+	h.pattern.FixedFeed = d.createsPower
 	h.pattern.SetPhases(make([]int, surface.Elements))
 	return h
+}
+
+// transmitter returns the pattern in the station's present attitude.
+func (h *Hybrid) transmitter(now sim.Time) *antenna.HybridTransmitter {
+	h.pattern.Frame = *h.station.Panels[0].Attitude(now)
+	return h.pattern
 }
 
 // Surface returns what the precoder sets.
@@ -44,12 +50,12 @@ func (h *Hybrid) evaluate(s *Scratch, g *Group, now sim.Time) {
 	if len(h.held.matrix) > 0 {
 		own = &h.held
 	}
-	s.multiplexer.evaluate(g, &h.digital, h.pattern, own, now)
+	s.multiplexer.evaluate(g, &h.digital, h.transmitter(now), own, now)
 }
 
-func (h *Hybrid) meanGain(s *interferenceScratch, pair *world.BeamPair) float64 {
+func (h *Hybrid) meanGain(s *interferenceScratch, pair *world.BeamPair, now sim.Time) float64 {
 	s.link[0] = &pair.Link
-	fields := s.evaluator.Streams(h.pattern, s.link[:]).H
+	fields := s.evaluator.Streams(h.transmitter(now), s.link[:]).H
 	return energyOf(fields) / float64(max(1, len(fields)))
 }
 
@@ -70,9 +76,8 @@ func (h *Hybrid) Sound(s *Scratch, g *Group, sounding *policies.Sounding, now si
 
 // estimate writes a link's channel from each element, and reports whether any pattern could serve it.
 func (h *Hybrid) estimate(row []complex128, s *Scratch, l *Link, now sim.Time) bool {
-	l.point(now)
-	s.evaluator.Sound(row, h.pattern, &l.pair.Link)
-	amplitude := complex(math.Sqrt(l.Terminal.SNRPerGain(h.station)), 0)
+	amplitude := complex(math.Sqrt(s.point(l, now)), 0)
+	s.evaluator.Sound(row, h.transmitter(now), &l.pair.Link)
 	for i := range row {
 		row[i] *= amplitude
 	}

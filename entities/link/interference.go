@@ -1,6 +1,8 @@
 package link
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/entities/world"
@@ -10,6 +12,7 @@ import (
 
 type interferenceScratch struct {
 	evaluator *evaluator.Evaluator
+	cascade   world.Cascade
 	link      [1]*evaluator.Link
 	allowance float64 // watts that may still go unevaluated, for the link in hand
 }
@@ -17,14 +20,15 @@ type interferenceScratch struct {
 // interferenceOverNoise returns the power from other cells over the noise, at the receiver
 // of a link that is on air. A digital precoder is taken to spread its power evenly over its chains.
 func (s *Scratch) interferenceOverNoise(victim *Link, now sim.Time) float64 {
-	home, uplink, watts, noise := victim.Route.Station, s.World.Uplink(), 0.0, victim.Terminal.Noise
-	if uplink {
-		noise = home.Noise
+	home, uplink, watts := victim.Route.Station, s.World.Uplink(), 0.0
+	_, noise := victim.Terminal.Powers(home)
+	if victim.Route.Active {
+		noise += victim.amplified.Noise
 	}
 	s.interference.allowance = s.faint * noise
 	for i, group := range s.Scheduled {
 		station := s.World.Stations[i]
-		if station == home || group == nil {
+		if station == home || group == nil || sharesRelay(victim, station, group) {
 			continue
 		}
 		cell, streams := 0.0, 0.0
@@ -46,6 +50,12 @@ func (s *Scratch) interferenceOverNoise(victim *Link, now sim.Time) float64 {
 	return watts / noise
 }
 
+// sharesRelay reports whether a link and another station's group are the two hops of one relay, which are never on at once.
+func sharesRelay(l *Link, station *world.Station, group *Group) bool {
+	backhaul := l.Route.Station.Backhaul
+	return l.Terminal.Relay == station || backhaul != nil && slices.ContainsFunc(group.Links, func(other *Link) bool { return other.Terminal == backhaul })
+}
+
 // faintShare returns the interference over noise that may go unevaluated: the band's tolerance,
 // if power comes only along sight lines or round an edge, which loses more than it turns.
 func faintShare(radio *world.Radio) float64 {
@@ -56,18 +66,20 @@ func faintShare(radio *world.Radio) float64 {
 }
 
 // coupled returns what arrives of some watts sent between the station of one link, as pointed for
-// it, and the terminal of another cell's: straight through the station's sidelobes, and off the route's surface.
+// it, and the terminal of another cell's: straight through the station's sidelobes, and off the route's surfaces.
 func (s *Scratch) coupled(watts float64, served, other *Link, now sim.Time) float64 {
 	r, t, frontEnd := served.Route, other.Terminal, served.Group.FrontEnd
 	pair, panel, gain := &s.trials[r.Index], t.PanelToward(other.Route.Last.Node, now), 0.0
 	if r.Surface == nil {
-		pair.Station.Steering = served.Config.Outgoing
+		pair.Steer(r, served.Config.Outgoing, now)
 	} else {
-		pair.SteerAlong(r.Feed(now))
+		pair.SteerAlong(r, r.Hops[0].Ray(now), now)
 		// Two cells take turns on one surface, so they never meet through it.
-		if r.Surface != other.Route.Surface {
+		if !r.Meets(other.Route) {
 			pair.PointAt(r, &served.Config, t, panel, now)
-			gain = s.gainThrough(frontEnd, pair)
+			if gain = s.gainThrough(frontEnd, pair, now); r.Active {
+				gain = s.amplifyStray(gain, watts, served, pair, now)
+			}
 		}
 	}
 	if s.faint > 0 && !r.Station.Precoded { // the sidelobes of a steered beam have a bound
@@ -79,14 +91,23 @@ func (s *Scratch) coupled(watts float64, served, other *Link, now sim.Time) floa
 	}
 	pair.Link = t.Channel(&r.Station.Node, now)
 	pair.Link.Drone = panel
-	return watts * (gain + s.gainThrough(frontEnd, pair))
+	return watts * (gain + s.gainThrough(frontEnd, pair, now))
 }
 
-func (s *Scratch) gainThrough(frontEnd FrontEnd, pair *world.BeamPair) float64 {
+// amplifyStray returns a stray path's gain with that of a link's active surfaces, whose noise on the downlink counts as more of it.
+func (s *Scratch) amplifyStray(gain, watts float64, served *Link, pair *world.BeamPair, now sim.Time) float64 {
+	if s.World.Uplink() {
+		return gain * served.amplified.Gain
+	}
+	amplified := s.interference.cascade.Amplify(pair, served.Route, watts, false, now)
+	return gain*amplified.Gain + amplified.Noise/watts
+}
+
+func (s *Scratch) gainThrough(frontEnd FrontEnd, pair *world.BeamPair, now sim.Time) float64 {
 	if pair.Link.Rays() == 0 {
 		return 0
 	}
-	return frontEnd.meanGain(&s.interference, pair)
+	return frontEnd.meanGain(&s.interference, pair, now)
 }
 
 // AmplifierSharers returns how many of so many streams share one sender's power.

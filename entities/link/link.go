@@ -2,6 +2,7 @@ package link
 
 import (
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -19,7 +20,8 @@ type Link struct {
 	Interrupted bool // by a handover
 	Quality
 
-	pair world.BeamPair
+	pair      world.BeamPair
+	amplified phy.Amplified // as of the last evaluation, on a route with active surfaces
 }
 
 // Quality is a link's last evaluation.
@@ -31,6 +33,7 @@ type Quality struct {
 	// BeamRate is beamwidths crossed a second, and ChannelRate channel coherence times a second.
 	BeamRate, ChannelRate float64
 	PilotShare            float64 // of the airtime
+	SurfaceOutput         float64 // watts that active surfaces radiate while it is on the air
 }
 
 // Usable reports whether the link carries anything.
@@ -94,5 +97,10 @@ func (g *Group) Sharers(l *Link) int {
 }
 
 func sameStream(a, b *Link) bool {
-	return a.Attached && b.Attached && a.Route == b.Route && a.Route.Surface != nil
+	return a.Attached && b.Attached && sameFeed(a.Route, b.Route)
+}
+
+// sameFeed reports whether two routes leave one station for one surface.
+func sameFeed(a, b *world.Route) bool {
+	return a.Surface != nil && b.Surface != nil && a.Hops[0] == b.Hops[0]
 }

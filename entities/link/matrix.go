@@ -21,7 +21,7 @@ type stream struct {
 }
 
 func (s stream) carries(l *Link) bool {
-	return l.Route == s.route && (l == s.link || s.route.Surface != nil)
+	return l == s.link && l.Route == s.route || sameFeed(l.Route, s.route)
 }
 
 // take copies a policy's matrix, held to the power limit.

@@ -18,6 +18,7 @@ type multiplexer struct {
 	users   []*Link // one for each stream
 	links   []*evaluator.Link
 	beams   antenna.Beams
+	scales  []float64 // SNR over a passive channel of gain 1, by user
 	rises   []float64 // noise and interference over noise, by user
 
 	frequencies, chains int
@@ -70,9 +71,9 @@ func placeInStream(members []*Link, place int) (before, all int) {
 
 // respond evaluates the present users, and records the result for those whose bit is set in fresh.
 func (m *multiplexer) respond(g *Group, transmitter antenna.Transmitter, own *ownMatrix, fresh uint, now sim.Time) {
-	m.links, m.beams, m.turns = m.links[:0], m.beams[:0], m.turns[:0]
+	m.links, m.beams, m.turns, m.scales = m.links[:0], m.beams[:0], m.turns[:0], m.scales[:0]
 	for _, l := range m.users {
-		l.point(now)
+		m.scales = append(m.scales, m.point(l, now))
 		m.links, m.beams = append(m.links, &l.pair.Link), append(m.beams, &l.pair.Station)
 	}
 	pilot := now
@@ -164,10 +165,10 @@ func (m *multiplexer) scale(streams *evaluator.Streams, now sim.Time) {
 			rise += m.interferenceOverNoise(l, now)
 		}
 		m.rises = append(m.rises, rise)
-		amplitude := complex(math.Sqrt(l.Terminal.SNRPerGain(l.Route.Station)/rise), 0)
-		m.amplify(m.channel, user, amplitude)
+		amplitude := complex(math.Sqrt(m.scales[user]/rise), 0)
+		m.scaleRows(m.channel, user, amplitude)
 		if len(m.estimate) > 0 {
-			m.amplify(m.estimate, user, amplitude)
+			m.scaleRows(m.estimate, user, amplitude)
 		}
 	}
 	if level := m.digital.estimationError; level != nil && !m.supposing {
@@ -180,7 +181,7 @@ func (m *multiplexer) scale(streams *evaluator.Streams, now sim.Time) {
 	}
 }
 
-func (m *multiplexer) amplify(matrix []complex128, user int, amplitude complex128) {
+func (m *multiplexer) scaleRows(matrix []complex128, user int, amplitude complex128) {
 	for frequency := range m.frequencies {
 		row, scale := m.row(matrix, frequency, user), amplitude
 		if gain := energyOf(row); gain > 1 && !m.digital.createsPower {

@@ -71,8 +71,8 @@ func (s *FrontEndSpec) loss(elements int) units.DB {
 }
 
 // Plan returns what the front end makes of a station's panel, where it typically has so many terminals.
-func (s *FrontEndSpec) Plan(station *world.StationSpec, terminals int, uplink bool) world.StationPlan {
-	plan := world.StationPlan{Spec: station, Precoded: s.Hybrid(), FeedGain: 1, StreamGain: 1}
+func (s *FrontEndSpec) Plan(station *world.StationSpec, terminals int, uplink bool) world.FrontEndPlan {
+	plan := world.FrontEndPlan{Precoded: s.Hybrid(), FeedGain: 1, StreamGain: 1}
 	if s.Hybrid() {
 		streams := float64(min(s.Chains(), terminals))
 		plan.FeedGain = (-s.loss(station.Array.Elements()) - phy.QuantisationLoss(s.bits())).Ratio()

@@ -11,13 +11,14 @@ import (
 )
 
 // TrialGain returns the band's mean power gain that a beam would give a terminal now.
+// Active surfaces count by what they do to its SNR.
 func (s *Scratch) TrialGain(t *world.Terminal, r *world.Route, config *world.BeamConfig, now sim.Time) float64 {
-	if rays := t.Channel(r.Last.Node, now); rays.Rays() == 0 {
+	if rays := t.Channel(r.Last.Node, now); rays.Rays() == 0 || !t.MayUse(r) {
 		return 0
 	}
 	pair := &s.trials[r.Index]
 	pair.Point(r, config, t, now)
-	return min(1, r.Station.StreamGain*s.evaluator.MeanGain(&pair.Station, &pair.Link))
+	return s.boost(pair, t, r, now) * min(1, r.Station.StreamGain*s.evaluator.MeanGain(&pair.Station, &pair.Link))
 }
 
 // Try evaluates a beam as a serving link is, other cells and streams apart.
@@ -25,8 +26,9 @@ func (s *Scratch) TrialGain(t *world.Terminal, r *world.Route, config *world.Bea
 func (s *Scratch) Try(t *world.Terminal, r *world.Route, beam policies.Beam, now sim.Time) (snr, efficiency float64) {
 	pair, config, streamGain := &s.trials[r.Index], ConfigOf(r, beam, now), r.Station.StreamGain
 	pair.Point(r, &config, t, now)
+	boost := s.boost(pair, t, r, now)
 	response := s.evaluator.Evaluate(&pair.Station, &pair.Link)
-	scale := t.SNRPerGain(r.Station) * streamGain / max(1, streamGain*response.Mean)
+	scale := boost * t.SNRPerGain(r.Station) * streamGain / max(1, streamGain*response.Mean)
 	if snr = scale * response.Mean; snr < s.QOut {
 		return snr, 0
 	}

@@ -27,6 +27,7 @@ type Account struct {
 	usable        bool
 	snrDB, sinrDB float64
 
+	weight   float64 // the terminals that it stands for: 1, but for a backhaul
 	owned    float64 // share of time
 	granted  float64 // share of time for data, where the scheduler lends
 	probing  bool    // a sweep takes [policies.ProbeShare] of what it owns
@@ -36,6 +37,7 @@ type Account struct {
 
 	usage Usage
 	measurements
+	forwarding
 }
 
 // Usage is what an account has booked over a stretch of time.
@@ -47,19 +49,22 @@ type Usage struct {
 	SNR, SINR, BeamSpans, ChannelSpans float64
 	Reconfigurations                   int
 
-	DataSeconds   float64 // of a sender's whole power
-	ProbeJoules   float64 // radiated
-	SurfaceJoules float64 // drawn by the elements of surfaces
+	DataSeconds    float64 // of a sender's whole power
+	RadiatedJoules float64 // by probes and active surfaces
+	SurfaceJoules  float64 // drawn by the elements of surfaces
 }
 
 func (m *MAC) newAccount(t *world.Terminal, bearer traffic.Bearer) *Account {
-	a := &Account{Link: link.Link{Terminal: t}, mac: m, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
+	a := &Account{Link: link.Link{Terminal: t}, mac: m, weight: 1, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
 	a.openMeasurements()
 	return a
 }
 
 // Cell returns the cell whose airtime the terminal shares.
 func (a *Account) Cell() *Cell { return a.group.Cell }
+
+// Share returns the part of its station's airtime that the terminal owns.
+func (a *Account) Share() float64 { return a.weight * a.Cell().Share() }
 
 // Served returns the group in which the terminal is served.
 func (a *Account) Served() *Group { return a.group }
@@ -80,6 +85,7 @@ func (a *Account) Booked() Usage { return a.usage }
 
 // TakeUsage returns the usage since it was last taken, up to now.
 func (a *Account) TakeUsage() Usage {
+	a.Cell().relay.sync()
 	a.advance()
 	usage := a.usage
 	a.usage = Usage{}
@@ -139,7 +145,7 @@ func (a *Account) Release() {
 func (a *Account) Resteered() {
 	a.advance()
 	if t := a.turns; t != nil && t.users[0] == a {
-		t.reconfigure(a, t.newBeam)
+		t.newBeam(a)
 	}
 }
 
@@ -155,7 +161,7 @@ func (a *Account) advance() {
 	pilots := sending * a.rate.PilotShare
 	a.usage.Overhead += pilots
 	room, busy := sending*a.fullRate(), 0.0
-	if sent := a.bearer.Serve(from, now, room, &a.usage.Flow, a.Deliver); room > 0 {
+	if sent := a.carry(from, now, room); room > 0 {
 		busy = sent / room
 	}
 	if a.jammed() && a.bearer.Demand().Backlog > 0 {
@@ -174,6 +180,13 @@ func (a *Account) advance() {
 	a.usage.ChannelSpans += span * a.rate.ChannelRate
 }
 
+func (a *Account) carry(from, until sim.Time, bits float64) (sent float64) {
+	if r := a.Cell().relay; r != nil {
+		return r.carry(a, from, until, bits)
+	}
+	return a.bearer.Serve(from, until, bits, &a.usage.Flow, a.Deliver)
+}
+
 // fullRate returns the bits a second that the link would carry with all the airtime.
 func (a *Account) fullRate() float64 {
 	return a.rate.Efficiency * (1 - a.rate.PilotShare) * a.mac.bandwidth
@@ -187,6 +200,7 @@ func (a *Account) jammed() bool {
 // send books seconds in which the terminal's stream is on the air.
 func (a *Account) send(seconds float64) {
 	a.transmit += seconds / a.rate.Streams
+	a.usage.RadiatedJoules += seconds * a.rate.SurfaceOutput
 	a.usage.DataSeconds += seconds / link.AmplifierSharers(a.rate.Streams, a.mac.medium.World.Uplink())
 }
 
@@ -195,12 +209,12 @@ func (a *Account) spend(span float64) (sending float64) {
 	owned, probes, cell := a.owned*span, 0.0, a.Cell()
 	if a.probing {
 		probes = policies.ProbeShare * owned
-		stationTime := policies.ProbeShare * span * cell.Share()
+		stationTime := policies.ProbeShare * span * a.Share()
 		if cell.lending != nil {
 			cell.lending.probed += stationTime
 		}
 		a.transmit += stationTime
-		a.usage.ProbeJoules += stationTime * float64(cell.Station.Spec.Power)
+		a.usage.RadiatedJoules += stationTime * float64(cell.Station.Spec.Power)
 	}
 	if cell.lending != nil {
 		a.credit += a.granted * span
@@ -211,6 +225,9 @@ func (a *Account) spend(span float64) (sending float64) {
 	a.debt, a.credit = a.debt-paid, a.credit-paid
 	a.usage.Airtime += owned
 	a.usage.Overhead += probes + paid
+	if a.owed > 0 {
+		a.yield()
+	}
 
 	mayKeep, maySend := 0.0, span
 	if a.turns != nil {

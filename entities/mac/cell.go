@@ -22,9 +22,13 @@ type CellConfig struct {
 type Cell struct {
 	Station *world.Station
 	CellConfig
+	// Silent is set while a relay has lost its backhaul, and so sends no probes.
+	Silent bool
 
 	mac     *MAC
 	roster  []*Account
+	load    float64  // the roster's weights
+	relay   *relay   // nil unless it has a backhaul
 	groups  []*Group // take turns; each is served at once
 	lending *lending // nil where airtime is owned
 	slots   *sim.Stream
@@ -39,7 +43,21 @@ func (m *MAC) newCell(station *world.Station, config CellConfig) *Cell {
 }
 
 // Share returns the part of the station's airtime that each of its terminals owns.
-func (c *Cell) Share() float64 { return 1 / float64(len(c.roster)) }
+func (c *Cell) Share() float64 { return 1 / c.load }
+
+// Load returns how many terminals share the cell, with those behind its relays.
+func (c *Cell) Load() float64 { return c.load }
+
+// Roster returns the accounts of the cell's terminals, for reading only.
+func (c *Cell) Roster() []*Account { return c.roster }
+
+// advance brings all of the cell's accounts up to the present.
+func (c *Cell) advance() {
+	c.relay.sync()
+	for _, a := range c.roster {
+		a.advance()
+	}
+}
 
 // Groups returns the groups that take turns, for reading only.
 func (c *Cell) Groups() []*Group { return c.groups }
@@ -53,14 +71,11 @@ func (a *Account) MoveTo(c *Cell) {
 	if c == former {
 		return
 	}
-	for _, affected := range [...]*Cell{former, c} {
-		for _, member := range affected.roster {
-			member.advance()
-		}
-	}
+	former.advance()
+	c.advance()
 	former.roster = slices.DeleteFunc(former.roster, func(other *Account) bool { return other == a })
 	a.group.Links = slices.DeleteFunc(a.group.Links, func(other *link.Link) bool { return other == &a.Link })
-	a.group.regrouped, a.granted = true, 0
+	a.group.regrouped, a.granted, a.queued = true, 0, 0
 	former.regroup(nil)
 	c.roster = append(c.roster, a)
 	c.regroup([]*Account{a})
@@ -68,6 +83,13 @@ func (a *Account) MoveTo(c *Cell) {
 
 // regroup keeps the roster in as few groups as the RF chains allow, even in size, while moving few terminals.
 func (c *Cell) regroup(unplaced []*Account) {
+	c.load = 0
+	for _, a := range c.roster {
+		c.load += a.weight
+	}
+	if c.relay != nil {
+		defer c.relay.reweigh()
+	}
 	wanted := c.GroupsFor(len(c.roster))
 	release := func(g *Group, keep int) {
 		for _, l := range g.Links[keep:] {

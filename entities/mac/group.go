@@ -42,7 +42,14 @@ func (g *Group) Members(yield func(*Account) bool) {
 }
 
 // Share returns the part of the station's time that the group's members own together.
-func (g *Group) Share() float64 { return float64(len(g.Links)) * g.Cell.Share() }
+func (g *Group) Share() float64 { return g.weight() * g.Cell.Share() }
+
+func (g *Group) weight() (terminals float64) {
+	for a := range g.Members {
+		terminals += a.weight
+	}
+	return terminals
+}
 
 // Idle leaves all of the group's streams without data for some seconds of the station's, in which its pattern changes so often.
 func (g *Group) Idle(seconds float64, reconfigurations int) {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
@@ -27,9 +28,7 @@ func (c *Cell) newLending(scheduler Scheduler) *lending {
 // scheduleFrame books the frame that has ended, and shares out the next.
 func (c *Cell) scheduleFrame() {
 	l, span := c.lending, c.mac.medium.Frame.Seconds()
-	for _, a := range c.roster {
-		a.advance()
-	}
+	c.advance()
 	forProbes := min(l.probed, span)
 	l.probed -= forProbes
 	l.pool = 1 - forProbes/span
@@ -80,7 +79,7 @@ func (g *Group) grant(grant Grant) {
 }
 
 func (g *Group) demand() Demand {
-	demand := Demand{Terminals: float64(len(g.Links)), Throughput: g.mean}
+	demand := Demand{Terminals: g.weight(), Throughput: g.mean}
 	for a := range g.Members {
 		own := a.fullRate()
 		if own == 0 {
@@ -105,11 +104,14 @@ const negligible = 1e-8
 // data, and how fast they grow. One that waits for a surface can only save so many.
 func (a *Account) arrears() (owed, growth float64) {
 	demand := a.bearer.Demand()
+	if r := a.Cell().relay; r != nil {
+		demand = traffic.Demand{Backlog: r.waiting(a)}
+	}
 	owed, growth = demand.Backlog/a.fullRate(), demand.Inflow/a.fullRate()
 	if t := a.turns; t != nil && !t.carries(a) && owed >= t.mostSaved() {
 		owed, growth = t.mostSaved(), 0
 	}
-	return owed + a.debt - a.credit, growth
+	return owed + a.debt + a.owed - a.credit, growth
 }
 
 // untilDemandChanges returns the time until the terminal's arrears are paid off, or new ones begin.

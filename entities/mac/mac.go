@@ -17,7 +17,7 @@ type Config struct {
 	Probe   Probe
 
 	Cells     []CellConfig     // by station
-	Bearers   []traffic.Bearer // by terminal
+	Bearers   []traffic.Bearer // by terminal, but for backhauls
 	Switching Switching
 	// SurfaceWatts is what each surface's elements draw while they hold a pattern.
 	SurfaceWatts []float64
@@ -27,7 +27,7 @@ type Config struct {
 type MAC struct {
 	Accounts []*Account // by terminal
 	Cells    []*Cell    // by station
-	Turns    []*Turns   // by surface
+	Turns    []*Turns   // one line for each face of a surface, or for all that chains join
 
 	// OnSwitch, unless nil, is told of each pattern that a surface sets for a terminal.
 	OnSwitch func(surface *world.Surface, terminal int, takes sim.Time)
@@ -40,21 +40,28 @@ type MAC struct {
 	medium    *link.Medium
 	bandwidth float64
 	prober    prober
+
+	turnsOf      []*Turns        // by route
+	passing      []world.Passing // by node: the pattern with which a surface of a chain passes the wave on
+	surfaceWatts []float64
+	relays       []*relay
 }
 
 // New returns a MAC in which no terminal has a station yet; see [MAC.Start].
 func New(config Config) *MAC {
 	w := config.Scratch.World
-	m := &MAC{clock: config.Clock, medium: config.Scratch.Medium, bandwidth: float64(w.Radio.Bandwidth)}
+	m := &MAC{clock: config.Clock, medium: config.Scratch.Medium, bandwidth: float64(w.Radio.Bandwidth), surfaceWatts: config.SurfaceWatts}
 	m.prober = m.newProber(config.Probe, config.Scratch)
 	for i, station := range w.Stations {
 		m.Cells = append(m.Cells, m.newCell(station, config.Cells[i]))
 	}
-	for i, surface := range w.Surfaces {
-		m.Turns = append(m.Turns, m.newTurns(surface, config.Switching, config.SurfaceWatts[i]))
-	}
+	m.newLines(config.Switching)
 	for i, terminal := range w.Terminals {
-		m.Accounts = append(m.Accounts, m.newAccount(terminal, config.Bearers[i]))
+		if terminal.Relay == nil {
+			m.Accounts = append(m.Accounts, m.newAccount(terminal, config.Bearers[i]))
+		} else {
+			m.addRelay(terminal)
+		}
 	}
 	return m
 }
@@ -70,19 +77,14 @@ func (m *MAC) Start(homeOf func(*world.Terminal) *world.Station) {
 	}
 }
 
-// TurnsOf returns the turns on a route's surface, or nil for a direct route.
-func (m *MAC) TurnsOf(r *world.Route) *Turns {
-	if r.Surface == nil {
-		return nil
-	}
-	return m.Turns[r.Surface.Index-len(m.Cells)]
-}
-
 // AccountOf returns a link's account.
 func (m *MAC) AccountOf(l *link.Link) *Account { return m.Accounts[l.Terminal.Index] }
 
-// BeginFrame draws the groups that other cells hear in the coming frame, and advances the routes through surfaces that are in use.
+// BeginFrame has the relays forward, draws the groups that other cells hear in the coming frame, and advances the routes through surfaces that are in use.
 func (m *MAC) BeginFrame(now sim.Time) {
+	for _, r := range m.relays {
+		r.sync()
+	}
 	for i := range m.medium.Scheduled {
 		m.medium.Scheduled[i] = m.Cells[i].drawScheduled()
 	}

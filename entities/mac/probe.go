@@ -17,7 +17,7 @@ type Probe struct {
 	Floor units.DB `yaml:"floor" default:"-10dB" min:"-200dB" max:"200dB" doc:"The lowest SNR at which a probe is heard (assumed)."`
 }
 
-// TimeOn returns the airtime of one probe of a route, with its surface's switch.
+// TimeOn returns the airtime of one probe of a route, with its last surface's switch.
 func (p *Probe) TimeOn(r *world.Route) sim.Time {
 	if r.Surface == nil {
 		return p.Time
@@ -77,7 +77,7 @@ var Unheard = units.DB(math.Inf(-1))
 func (a *Account) read(r *world.Route, beam policies.Beam, config *world.BeamConfig, now sim.Time) {
 	p, t := &a.mac.prober, a.Terminal
 	downlink, reading := float64(r.Station.Spec.Power)/t.Noise, policies.Reading{Beam: beam, At: now, SNR: Unheard}
-	if snr := downlink * p.scratch.TrialGain(t, r, config, now); snr >= p.inaudible {
+	if snr := downlink * p.scratch.TrialGain(t, r, config, now); snr >= p.inaudible && !a.mac.Cells[r.Station.Index].Silent {
 		if level := units.Decibels(snr) + p.Noise*units.DB(a.noise.NormFloat64()); level >= p.Floor {
 			if reading.SNR = level; p.scratch.World.Uplink() {
 				reading.SNR += units.Decibels(t.SNRPerGain(r.Station) / downlink)
@@ -91,21 +91,32 @@ func (a *Account) read(r *world.Route, beam policies.Beam, config *world.BeamCon
 }
 
 // displace books the pattern change of one probe through a surface.
-func (a *Account) displace(t *Turns, probeTime sim.Time) {
+func (a *Account) displace(t *Turns, r *world.Route) {
 	a.usage.Reconfigurations++
 	if len(t.users) == 0 {
-		a.usage.SurfaceJoules += probeTime.Seconds() * t.watts
+		a.usage.SurfaceJoules += a.mac.prober.TimeOn(r).Seconds() * a.mac.patternWatts(r)
 	} else if a.displaced != t {
 		a.RestoreSurface(0)
 		a.displaced, a.displacedAt = t, a.mac.clock.Now()
 	}
 }
 
+// prepare sets the surfaces of a chain before its last for probes, and returns the airtime that this adds to the first.
+func (a *Account) prepare(r *world.Route) sim.Time {
+	if r.Surface == nil {
+		return 0
+	}
+	surfaces := a.mac.setPatterns(make([]*world.Surface, 0, world.MaxChain), r, r.ChainPattern(a.mac.clock.Now()))
+	a.usage.Reconfigurations += len(surfaces) - 1
+	return slowest(surfaces...).Spec.SwitchTime - r.Surface.Spec.SwitchTime
+}
+
 // RestoreSurface pays for giving a surface back to its users, if the terminal's
 // probes displaced their pattern at least so long ago, and no new beam has been set since.
 func (a *Account) RestoreSurface(after sim.Time) {
 	if t := a.displaced; t != nil && a.mac.clock.Now()-a.displacedAt >= after {
-		a.charge(t.surface.Spec.SwitchTime.Seconds(), 1)
+		surfaces := a.mac.setPatterns(make([]*world.Surface, 0, world.MaxChain), t.holder, t.held)
+		a.charge(slowest(surfaces...).Spec.SwitchTime.Seconds(), len(surfaces))
 		a.displaced = nil
 	}
 }

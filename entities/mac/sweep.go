@@ -77,7 +77,7 @@ func compareProbes(a, b []policies.Beam) int {
 func (s *sweep) startBurst() {
 	m, share := s.mac, 0.0
 	for _, a := range s.listeners {
-		share += policies.ProbeShare * a.Cell().Share()
+		share += policies.ProbeShare * a.Share()
 	}
 	var airtime sim.Time
 	limit := sim.Time(float64(longestBurst) * share)
@@ -86,11 +86,12 @@ func (s *sweep) startBurst() {
 		if !m.Listener.Admit(beam) {
 			return
 		}
-		cost := m.prober.TimeOn(m.medium.World.Routes[beam.Route])
+		r := m.medium.World.Routes[beam.Route]
+		cost := m.prober.TimeOn(r)
 		if len(s.burst) > 0 && airtime+cost > limit {
 			break
 		}
-		s.burst, airtime = append(s.burst, beam), airtime+cost
+		s.burst, airtime = append(s.burst, beam), airtime+cost+s.listeners[0].prepare(r)
 	}
 	m.clock.After(sim.Seconds(airtime.Seconds()/share), s.listen)
 }
@@ -105,7 +106,7 @@ func (s *sweep) endBurst() {
 			a.read(r, beam, &config, now)
 		}
 		if turns := m.TurnsOf(r); turns != nil {
-			s.listeners[0].displace(turns, m.prober.TimeOn(r))
+			s.listeners[0].displace(turns, r)
 		}
 	}
 	if len(s.left) > 0 {

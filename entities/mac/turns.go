@@ -15,17 +15,18 @@ type Switching struct {
 	LongestTurn sim.Time
 }
 
-// Turns is the line at a surface. It holds one pattern at a time, so its users take turns.
+// Turns is the line at a surface, or at a chain of them. It holds one pattern at a time, so its users take turns.
 type Turns struct {
 	mac         *MAC
-	surface     *world.Surface
-	watts       float64
-	newBeam     sim.Time // what setting one takes
+	freeBeams   bool
 	longestTurn sim.Time
 
-	users      []*Account // in order of turn; the first one's pattern is set
+	users      []*Account   // in order of turn; the first one's pattern is set
+	holder     *world.Route // whose patterns were last set for a user
+	held       *world.ChainPattern
 	turnLength sim.Time
 	turnSwitch sim.Time // what the switch to the next turn takes
+	fullSwitch sim.Time // and what it would, were no turn cut short
 	switching  bool
 	switched   *sim.Timer
 	turnOver   *sim.Timer
@@ -34,11 +35,8 @@ type Turns struct {
 // shortestTurn keeps a fast surface from flooding the run with events.
 const shortestTurn = 2 * sim.Millisecond
 
-func (m *MAC) newTurns(surface *world.Surface, spared Switching, watts float64) *Turns {
-	t := &Turns{mac: m, surface: surface, watts: watts, longestTurn: cmp.Or(spared.LongestTurn, sim.Never), turnSwitch: surface.Spec.SwitchTime}
-	if !spared.FreeBeams {
-		t.newBeam = surface.Spec.SwitchTime
-	}
+func (m *MAC) newTurns(spared Switching) *Turns {
+	t := &Turns{mac: m, freeBeams: spared.FreeBeams, longestTurn: cmp.Or(spared.LongestTurn, sim.Never)}
 	t.switched = sim.NewTimer(m.clock, func() {
 		t.users[0].advance()
 		t.switching = false
@@ -52,7 +50,7 @@ func (m *MAC) newTurns(surface *world.Surface, spared Switching, watts float64) 
 // the user may save up, and those for which the surface carried its pattern.
 func (t *Turns) hold(a *Account, span float64) (mayKeep, maySend float64) {
 	if t.users[0] == a {
-		a.usage.SurfaceJoules += span * t.watts
+		a.usage.SurfaceJoules += span * t.mac.patternWatts(a.Route)
 	}
 	if t.carries(a) {
 		return t.mostSaved(), span
@@ -65,16 +63,27 @@ func (t *Turns) carries(a *Account) bool { return t.users[0] == a && !t.switchin
 // mostSaved returns the seconds of airtime that a turn can use up.
 func (t *Turns) mostSaved() float64 { return (t.turnLength + t.turnSwitch).Seconds() }
 
+// pace returns the slowest surface that must switch between the turns of the users and of one on a route.
+// While all take one route, the surfaces before its last keep their patterns.
+func (t *Turns) pace(r *world.Route) *world.SurfaceSpec {
+	pace := r.Surface
+	for _, user := range t.users {
+		if user.Route != r {
+			pace = slowest(pace, slowest(r.Surfaces...), slowest(user.Route.Surfaces...))
+		}
+	}
+	return pace.Spec
+}
+
 // turnFor returns the length of a turn in which, over a round, users that
 // own so much airtime together each earn Dwell switch times beside their switch.
-func (t *Turns) turnFor(owned float64) sim.Time {
-	spec := t.surface.Spec
+func turnFor(spec *world.SurfaceSpec, owned float64) sim.Time {
 	return max(shortestTurn, sim.Seconds((spec.Dwell+1)*spec.SwitchTime.Seconds()/min(1, owned))-spec.SwitchTime)
 }
 
-// Cost returns the b/s/Hz that taking turns would cost a terminal with that efficiency.
+// Cost returns the b/s/Hz that taking turns would cost a terminal with that efficiency on a route.
 // A second user brings the turns on the first as well, and is charged for both.
-func (t *Turns) Cost(a *Account, efficiency float64) float64 {
+func (t *Turns) Cost(a *Account, r *world.Route, efficiency float64) float64 {
 	owned, others, lone := a.owned, 0, 0.0
 	for _, user := range t.users {
 		if user != a {
@@ -87,8 +96,8 @@ func (t *Turns) Cost(a *Account, efficiency float64) float64 {
 	case 1:
 		efficiency += lone
 	}
-	switchTime := t.surface.Spec.SwitchTime
-	return efficiency * switchTime.Seconds() / (min(1, owned) * (t.turnFor(owned) + switchTime).Seconds())
+	pace := t.pace(r)
+	return efficiency * pace.SwitchTime.Seconds() / (min(1, owned) * (turnFor(pace, owned) + pace.SwitchTime).Seconds())
 }
 
 // Overbooked reports whether the users, of several stations, own more airtime than the surface has.
@@ -102,7 +111,10 @@ func (t *Turns) join(a *Account) {
 	t.users = append(t.users, a)
 	switch len(t.users) {
 	case 1:
-		t.reconfigure(a, t.newBeam)
+		if t.turnLength == 0 {
+			t.turnSwitch = a.Route.Surface.Spec.SwitchTime
+		}
+		t.newBeam(a)
 	case 2:
 		t.start()
 	}
@@ -132,7 +144,7 @@ func (t *Turns) next() {
 	copy(t.users, t.users[1:])
 	t.users[len(t.users)-1] = done
 	t.start()
-	t.reconfigure(next, t.turnSwitch)
+	t.reconfigure(next, t.turnSwitch, t.fullSwitch)
 	done.Cell().demandChanged()
 	next.Cell().demandChanged()
 }
@@ -142,18 +154,37 @@ func (t *Turns) start() {
 	for _, user := range t.users {
 		owned += user.owned
 	}
-	t.turnLength, t.turnSwitch = t.turnFor(owned), t.surface.Spec.SwitchTime
+	pace := t.pace(t.users[0].Route)
+	t.turnLength, t.turnSwitch, t.fullSwitch = turnFor(pace, owned), pace.SwitchTime, pace.SwitchTime
 	if t.turnLength > t.longestTurn {
 		t.turnLength, t.turnSwitch = t.longestTurn, sim.Time(float64(t.turnSwitch)*float64(t.longestTurn)/float64(t.turnLength))
 	}
 	t.turnOver.Set(t.turnSwitch + t.turnLength)
 }
 
-// reconfigure sets the pattern of the terminal whose turn it is.
-func (t *Turns) reconfigure(a *Account, takes sim.Time) {
-	a.charge(takes.Seconds(), 1)
-	if t.mac.OnSwitch != nil {
-		t.mac.OnSwitch(t.surface, a.Terminal.Index, takes)
+// newBeam sets a new beam of the terminal whose turn it is.
+func (t *Turns) newBeam(a *Account) {
+	if t.freeBeams {
+		t.reconfigure(a, 0, 1)
+	} else {
+		t.reconfigure(a, 1, 1)
+	}
+}
+
+// reconfigure sets the patterns of the terminal whose turn it is, in that part of a whole of their switch times.
+func (t *Turns) reconfigure(a *Account, part, whole sim.Time) {
+	t.holder, t.held = a.Route, a.Config.Chain
+	surfaces := t.mac.setPatterns(make([]*world.Surface, 0, world.MaxChain), t.holder, t.held)
+	switchTime := func(s *world.Surface) sim.Time {
+		if part == whole {
+			return s.Spec.SwitchTime
+		}
+		return sim.Time(float64(s.Spec.SwitchTime) / float64(whole) * float64(part))
+	}
+	takes := switchTime(slowest(surfaces...))
+	a.charge(takes.Seconds(), len(surfaces))
+	for i := 0; t.mac.OnSwitch != nil && i < len(surfaces); i++ {
+		t.mac.OnSwitch(surfaces[i], a.Terminal.Index, switchTime(surfaces[i]))
 	}
 	if a.displaced == t {
 		a.displaced = nil

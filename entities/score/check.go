@@ -35,9 +35,11 @@ func CheckWorld(plan *world.Plan, model link.Model, seed uint64, bearer func(ter
 	for instant := range sim.Time(checkedInstants) {
 		now := checkedSpan * (2*instant + 1) / (2 * checkedInstants)
 		for _, n := range s.World.Nodes {
-			checkWobble(check, &n.Body, now)
+			if checkWobble(check, &n.Body, now); n.Turns() {
+				addVector(check, "gimbals", n.Panels[0].Facing(now).Normal)
+			}
 		}
-		for i, t := range s.World.Terminals {
+		for i, t := range s.World.Terminals[:len(flyers)] {
 			checkWobble(check, &t.Body, now)
 			t.Fix(now)
 			addVector(check, "navigation errors", t.NavigationError())

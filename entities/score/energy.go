@@ -21,6 +21,7 @@ type Energy struct {
 	Element    string         `yaml:"element" default:"pin-diode" enum:"pin-diode,rf-switch" doc:"What sets a surface element's phase; there is one for each bit."`
 	Diode      units.Watts    `yaml:"diode" default:"12mW" min:"0W" doc:"A PIN diode that is on, as half are while a pattern is set; a measured figure."`
 	Switch     units.Watts    `yaml:"switch" default:"0.5mW" min:"0W" doc:"An RF switch, while a pattern is set; a measured figure."`
+	Bias       units.Watts    `yaml:"bias" default:"0.3mW" min:"0W" doc:"The amplifier of one element of an active surface, while a pattern is set (assumed)."`
 	Controller units.Watts    `yaml:"controller" default:"4.8W" min:"0W" doc:"A surface's controller, always on; a measured FPGA board."`
 }
 
@@ -31,6 +32,15 @@ func (e *Energy) SurfaceWatts(elements, bits int) float64 {
 		each = float64(e.Switch)
 	}
 	return each * float64(elements*max(1, bits))
+}
+
+// PatternWatts returns that for one face of a surface, with the bias of any amplifiers.
+func (e *Energy) PatternWatts(s *world.Surface) float64 {
+	watts := e.SurfaceWatts(s.Spec.Array.Elements(), s.Spec.Bits)
+	if s.Amplifier != nil {
+		watts += float64(e.Bias) * s.Amplifier.Elements
+	}
+	return watts
 }
 
 // EnergyModel charges terminals for the radios' energy.
@@ -61,7 +71,7 @@ func (m *EnergyModel) charge(s *traces.Sample, usage *mac.Usage, w *world.World,
 	for component, watts := range m.standing {
 		joules[component] = span * watts / float64(len(w.Terminals))
 	}
-	radiated := usage.ProbeJoules
+	radiated := usage.RadiatedJoules
 	if w.Uplink() {
 		radiated += usage.DataSeconds * float64(t.Spec.Power)
 	} else if s.Route != traces.NoRoute {

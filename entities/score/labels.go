@@ -31,7 +31,7 @@ func LabelFlights(plan *world.Plan, model link.Model, seed uint64, flights, step
 	}
 	s := NewSearch(link.NewMedium(world.New(plan.WithTerminals(flyers...), seed), model).NewScratch())
 	for at := range steps {
-		for i, t := range s.World.Terminals {
+		for i, t := range s.World.Terminals[:flights] {
 			t.Navigation.Interval = step
 			labels[i][at] = s.label(t, sim.Time(at)*step)
 		}

@@ -9,8 +9,8 @@ import (
 
 // outageCause says why a terminal that has no usable link has none.
 func (c *terminalScore) outageCause(now sim.Time) traces.Cause {
-	routes, qOut := c.scorer.world.Routes, c.scorer.search.QOut
-	if c.Attached && (c.SNR >= qOut || c.wouldDo(c.Route, now)) {
+	qOut := c.scorer.search.QOut
+	if c.Attached && (c.SNR >= qOut && c.scorer.fed(c.Route) || c.wouldDo(c.Route, now)) {
 		switch {
 		case !c.Established():
 			return c.attaching()
@@ -19,6 +19,29 @@ func (c *terminalScore) outageCause(now sim.Time) traces.Cause {
 		}
 		return traces.Misaligned
 	}
+	return c.cutOff(now)
+}
+
+// backhaulCause says why a terminal that has a usable link to a relay is cut off from the network, if it is.
+func (c *terminalScore) backhaulCause(now sim.Time) traces.Cause {
+	switch cause := c.scorer.scores[c.Route.Station.Backhaul.Index].cause; cause {
+	case traces.NoPath:
+		return c.cutOff(now)
+	case traces.Access:
+		return traces.Switching
+	default:
+		return cause
+	}
+}
+
+// fed reports whether some route would link a route's station to the network.
+func (k *Scorer) fed(r *world.Route) bool {
+	return r.Station.Backhaul == nil || k.scores[r.Station.Backhaul.Index].cause != traces.NoPath
+}
+
+// cutOff returns the cause of an outage in which the serving route, if there is one, wouldn't do.
+func (c *terminalScore) cutOff(now sim.Time) traces.Cause {
+	routes := c.scorer.world.Routes
 	// Starting from the route that did last time, one look mostly settles it.
 	for range routes {
 		if r := routes[c.fallback]; (!c.Attached || r != c.Route) && c.wouldDo(r, now) {
@@ -43,7 +66,7 @@ func (c *terminalScore) attaching() traces.Cause {
 // wouldDo reports whether some beam of a route would carry data.
 func (c *terminalScore) wouldDo(r *world.Route, now sim.Time) bool {
 	s := c.scorer.search
-	if r.Ceiling(c.Terminal, now) < s.QOut {
+	if r.Ceiling(c.Terminal, now) < s.QOut || !c.scorer.fed(r) {
 		return false
 	}
 	beam, snr := s.goodBeam(c.Terminal, r, s.surelyUsable, now)

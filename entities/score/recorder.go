@@ -53,7 +53,7 @@ func (r *Recorder) RecordFlight(t *world.Terminal) {
 	})
 }
 
-// recordScenery does the same for surfaces and blockers, from tracks of its own.
+// recordScenery does the same for flying stations, surfaces and blockers, from tracks of its own.
 func (r *Recorder) recordScenery() {
 	follow := func(kind traces.Kind, index int, track mobility.Track) {
 		r.eachLeg(track.LegAt, func(position, velocity r3.Vec) {
@@ -61,6 +61,11 @@ func (r *Recorder) recordScenery() {
 		})
 	}
 	w := r.world
+	for i := range w.Plan.Stations {
+		if station := &w.Plan.Stations[i]; station.Spec.Mobility != nil {
+			follow(traces.StationLeg, i, station.NewTrack(w.Seed))
+		}
+	}
 	for i := range w.Plan.Surfaces {
 		follow(traces.SurfaceLeg, w.Surfaces[i].Index, w.Plan.Surfaces[i].NewTrack(w.Seed))
 	}
@@ -89,7 +94,7 @@ func (r *Recorder) RecordEdge(t *world.Terminal, n *world.Node, blocked bool) {
 	r.recordNow(t.Index, traces.Event{Kind: kind, Node: n.Index})
 }
 
-// RecordFeedEdge records the same between a route's station and its surface.
+// RecordFeedEdge records the same between a route's station and its last surface.
 func (r *Recorder) RecordFeedEdge(route *world.Route, blocked bool) {
 	kind := traces.FeedGained
 	if blocked {

@@ -30,6 +30,7 @@ type Scorer struct {
 	mac    *mac.MAC
 	scores []terminalScore // by terminal
 	tracer *tracer         // nil under traces.MetricsOnly
+	roots  int             // the stations that are no relays
 }
 
 // terminalScore is the score of one terminal.
@@ -54,6 +55,11 @@ func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *S
 		Config: config, Recorder: NewRecorder(config.Scratch.World, config.Clock, config.Sink),
 		search: NewSearch(config.Scratch), mac: m, scores: make([]terminalScore, len(connections)),
 	}
+	for _, station := range k.world.Stations {
+		if station.Donor == nil {
+			k.roots++
+		}
+	}
 	for i, connection := range connections {
 		c := &k.scores[i]
 		*c = terminalScore{Connection: connection, scorer: k, cause: traces.Access}
@@ -70,7 +76,7 @@ func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *S
 func (k *Scorer) CrossEdge(t *world.Terminal, n *world.Node, blocked bool) {
 	k.RecordEdge(t, n, blocked)
 	switch c := &k.scores[t.Index]; {
-	case n.Index >= len(k.world.Stations):
+	case n.Index >= len(k.world.Stations) || k.world.Stations[n.Index].Donor != nil: // a relay, like a surface, lights a shadow
 	case blocked:
 		c.stationsHidden++
 	default:
@@ -88,17 +94,33 @@ func (k *Scorer) CrossFeedEdge(r *world.Route, blocked bool) {
 // Evaluated takes a new evaluation of a terminal's link into the score.
 func (k *Scorer) Evaluated(terminal int, now sim.Time) {
 	c := &k.scores[terminal]
+	c.review(now)
+	c.sample.Evaluations++
+	if k.tracer != nil && (now == c.sample.Start || k.Detail == traces.Frames) {
+		k.tracer.evaluated(c, now)
+	}
+}
+
+// review works out the terminal's state, and starts a new sample if that has changed. So do all behind a backhaul whose state has.
+func (c *terminalScore) review(now sim.Time) {
+	k, before := c.scorer, c.cause
 	if c.cause = traces.Connected; !c.Usable() {
 		c.cause = c.outageCause(now)
+	} else if c.Route.Station.Backhaul != nil {
+		c.cause = c.backhaulCause(now)
 	}
-	route, shadowed := c.Serving().Route, c.stationsHidden == len(k.world.Stations)
+	route, shadowed := c.Serving().Route, c.stationsHidden == k.roots
 	if s := &c.sample; s.Route != route || s.Cause != c.cause || s.Shadowed != shadowed || now/traces.SamplePeriod != s.Start/traces.SamplePeriod {
 		c.closeSample(now)
 		s.Route, s.Cause, s.Shadowed = route, c.cause, shadowed
 	}
-	c.sample.Evaluations++
-	if k.tracer != nil && (now == c.sample.Start || k.Detail == traces.Frames) {
-		k.tracer.evaluated(c, now)
+	if c.Terminal.Relay != nil && c.cause != before {
+		for _, a := range c.Fed().Roster() {
+			behind := &k.scores[a.Terminal.Index]
+			if behind.review(now); k.tracer != nil && now == behind.sample.Start {
+				k.tracer.evaluated(behind, now)
+			}
+		}
 	}
 }
 
@@ -109,7 +131,9 @@ func (c *terminalScore) closeSample(now sim.Time) {
 		return
 	}
 	usage, span := c.TakeUsage(), (now - s.Start).Seconds()
-	s.End, s.SNR, s.SINR, s.BeamSpans, s.ChannelSpans = now, usage.SNR/span, usage.SINR/span, usage.BeamSpans, usage.ChannelSpans
+	if s.End = now; s.Cause == traces.Connected { // a relay's own hop may be usable without its backhaul
+		s.SNR, s.SINR, s.BeamSpans, s.ChannelSpans = usage.SNR/span, usage.SINR/span, usage.BeamSpans, usage.ChannelSpans
+	}
 	s.Airtime, s.Overhead, s.Reconfigurations = usage.Airtime, usage.Overhead, usage.Reconfigurations
 	s.Offered, s.Delivered, s.Dropped = usage.Offered, usage.Delivered, usage.Dropped
 	if s.FullBuffer = c.Saturated(); !s.FullBuffer {

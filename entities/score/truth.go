@@ -21,7 +21,7 @@ func (t *truth) Prospect(route int) oracle.Prospect {
 	k := t.scorer
 	r, now := k.world.Routes[route], k.Clock.Now()
 	beam, climbed := policies.Beam{Route: route}, false
-	if rays := t.Terminal.Channel(r.Last.Node, now); rays.Rays() == 0 {
+	if rays := t.Terminal.Channel(r.Last.Node, now); rays.Rays() == 0 || !t.Terminal.MayUse(r) {
 		return oracle.Prospect{Beam: beam}
 	}
 	switch ray := loneRay(t.Terminal, r, now); {
@@ -38,10 +38,10 @@ func (t *truth) Prospect(route int) oracle.Prospect {
 	}
 	if turns := k.mac.TurnsOf(r); turns != nil && prospect.Efficiency > 0 {
 		const least = 1e-6 // of the efficiency: a route that costs others more than it gains still beats none
-		net := prospect.Efficiency - turns.Cost(t.Account, prospect.Efficiency)
+		net := prospect.Efficiency - turns.Cost(t.Account, r, prospect.Efficiency)
 		prospect.Efficiency, prospect.Burdens = max(least*prospect.Efficiency, net), net < 0
 	}
-	prospect.Climbed = climbed
+	prospect.Climbed, prospect.Efficiency = climbed, t.endToEnd(r, prospect.Efficiency)
 	return prospect
 }
 
@@ -49,9 +49,32 @@ func (t *truth) Prospect(route int) oracle.Prospect {
 func (t *truth) Ceiling(route int) float64 {
 	k := t.scorer
 	if snr := k.world.Routes[route].Ceiling(t.Terminal, k.Clock.Now()); snr >= k.search.QOut {
-		return k.search.FlatEfficiency(snr)
+		return t.endToEnd(k.world.Routes[route], k.search.FlatEfficiency(snr))
 	}
 	return 0
+}
+
+// endToEnd returns what a route's efficiency comes to past any relays, for each unit of airtime that the terminal
+// owns at the first station. Each relay's time is split between its two hops, and among its terminals.
+func (t *truth) endToEnd(r *world.Route, efficiency float64) float64 {
+	if r.Station.Donor == nil || t.Terminal.Relay != nil || efficiency == 0 {
+		return efficiency
+	}
+	cells := t.scorer.mac.Cells
+	share := func(s *world.Station) float64 {
+		for own := t.Cell().Station; own != nil; own = own.Donor {
+			if own == s {
+				return cells[s.Index].Share()
+			}
+		}
+		return 1 / (cells[s.Index].Load() + 1)
+	}
+	carried := math.Inf(1)
+	for s := r.Station; s.Donor != nil; s = s.Donor {
+		backhaul := cells[s.Index].Backhaul().Efficiency
+		carried, efficiency = min(carried, share(s)/(1/efficiency+1/backhaul)), backhaul
+	}
+	return min(carried/share(r.Station.Root()), efficiency)
 }
 
 func (t *truth) prospectOf(r *world.Route, beam policies.Beam, now sim.Time) oracle.Prospect {

@@ -39,7 +39,7 @@ type Body struct {
 	sways  bool
 	shake  mobility.Shake
 	logged *mobility.Sway // stands in for the shake's turn; nil if that is modelled
-	drift  *driftProcess  // nil unless it is a surface that strays from its plan
+	drift  *driftProcess  // nil unless it is a station or surface that strays from its plan
 }
 
 func newBody[Spec any](seed uint64, flyer *Flyer[Spec], wobble mobility.Wobble) Body {
@@ -58,12 +58,6 @@ func newBody[Spec any](seed uint64, flyer *Flyer[Spec], wobble mobility.Wobble) 
 		}
 		return past.positionAt(t)
 	}
-	return b
-}
-
-func standingBody(position r3.Vec) Body {
-	b := Body{follower: follower{leg: mobility.Leg{End: sim.Never, From: position}}, at: never}
-	b.end.PlannedAt = func(sim.Time) r3.Vec { return position }
 	return b
 }
 

@@ -4,8 +4,8 @@
 // A [World] is a function of its [Plan], a seed and time. Reading it fills caches
 // and changes no result, so whoever needs only geometry builds one with [New], and no run.
 //
-// Start with [Route]. Its hops lead from a station, by way of a surface or directly,
+// Start with [Route]. Its hops lead from a station, directly or by way of surfaces,
 // to a [Terminal], and [BeamPair.Point] sets their panels up for an evaluation.
-// A new kind of surface belongs here: its keys in spec.go, its panel in
-// route.go and beams.go, and its gain in budget.go.
+// A new kind of surface belongs here: its keys in spec.go, its panels in
+// surface.go and beams.go, and its gain in budget.go.
 package world

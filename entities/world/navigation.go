@@ -9,9 +9,20 @@ import (
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
-// Fix draws the terminal's next navigation error, and returns where it then believes itself to be.
-// The error is e' = ρ·e + √(1−ρ²)·σ·N(0, 1), with ρ = exp(−interval/correlation).
-func (t *Terminal) Fix(now sim.Time) r3.Vec {
+// navigator draws a terminal's navigation errors.
+type navigator struct {
+	Navigation      mobility.Navigation
+	random          *sim.Stream
+	navigationError r3.Vec
+	fixed           bool
+}
+
+func newNavigator(seed uint64, key string, spec mobility.Navigation) navigator {
+	return navigator{Navigation: spec, random: sim.NewStream(seed, "navigation/"+key)}
+}
+
+// drawError returns the next fix's error: e' = ρ·e + √(1−ρ²)·σ·N(0, 1), with ρ = exp(−interval/correlation).
+func (t *navigator) drawError() r3.Vec {
 	n, memory := &t.Navigation, 0.0 // so that the first error has the steady spread
 	if t.fixed {
 		memory = math.Exp(-n.Interval.Seconds() / n.Correlation.Seconds())
@@ -22,7 +33,17 @@ func (t *Terminal) Fix(now sim.Time) r3.Vec {
 		Z: float64(n.Height) * t.random.NormFloat64(),
 	}
 	t.navigationError, t.fixed = r3.Add(r3.Scale(memory, t.navigationError), r3.Scale(math.Sqrt(1-memory*memory), fresh)), true
-	return r3.Add(t.State(now).Position, t.navigationError)
+	return t.navigationError
+}
+
+// Fix takes the terminal's next position fix, and returns where it then believes itself to be. A relay believes its plan.
+func (t *Terminal) Fix(now sim.Time) r3.Vec {
+	end := t.State(now)
+	if t.Relay != nil {
+		t.navigationError = r3.Sub(end.Planned, end.Position)
+		return end.Planned
+	}
+	return r3.Add(end.Position, t.drawError())
 }
 
 // NavigationError returns the believed less the true position, which holds from one fix to the next.
@@ -36,13 +57,13 @@ func (t *Terminal) Mirror(other *Terminal) {
 	}
 }
 
-// driftProcess is how far a hovering surface is from its plan: a smooth Gaussian process, as an airframe follows its navigation error.
+// driftProcess is how far a hovering node is from its plan: a smooth Gaussian process, as an airframe follows its navigation error.
 type driftProcess struct {
 	unit          mobility.Shake // of deviation 1 m
 	level, height float64
 }
 
-// newDrift returns nil for a surface that knows its position.
+// newDrift returns nil for a node that knows its position.
 func newDrift(spec mobility.Drift, seed uint64, key string) *driftProcess {
 	if spec.Level == 0 && spec.Height == 0 {
 		return nil

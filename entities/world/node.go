@@ -3,7 +3,10 @@ package world
 import (
 	"math"
 
-	"github.com/skybeam-sim/skybeam/phy"
+	"gonum.org/v1/gonum/spatial/r2"
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
@@ -15,25 +18,59 @@ type Node struct {
 	Body
 	Index  int // stations first, then surfaces
 	Name   string
-	Panels []Panel
+	Panels []Panel // the front one, and on a STAR surface the back
+	// Hovers says that it is off its planned pose, by its sway and by Drift.
+	Hovers bool
+	Drift  mobility.Drift
+
+	gimbal *gimbal // nil for fixed angles
+}
+
+func newNode[Spec any](w *World, flyer *Flyer[Spec], platform *Platform, mount Mount) Node {
+	wobble, drift := platform.hovering(mount)
+	n := Node{Body: newBody(w.Seed, flyer, wobble), Index: len(w.Nodes), Name: flyer.Name, Drift: drift}
+	n.drift = newDrift(drift, w.Seed, flyer.Key)
+	n.Hovers = n.sways || n.drift != nil
+	if platform.Facing.Targets() != nil {
+		n.gimbal = w.newGimbal(&platform.Facing, flyer.Flight, flyer.Key)
+	}
+	return n
+}
+
+// Turns reports whether the node's panels change their planned facing.
+func (n *Node) Turns() bool { return n.gimbal != nil }
+
+// Still reports whether the node has never moved or turned, and never will.
+func (n *Node) Still(now sim.Time) bool {
+	leg := n.Leg(now)
+	return leg.Start <= 0 && leg.End >= sim.Never && leg.Velocity == (r3.Vec{}) && !n.Turns()
+}
+
+// Spin returns the rate at which the planned facing turns, as a vector in radians a second.
+func (n *Node) Spin(now sim.Time) r3.Vec {
+	if n.gimbal == nil {
+		return r3.Vec{}
+	}
+	return n.gimbal.spinAt(now)
 }
 
 // Panel is an array of elements on a node, with the beams that it can form.
 type Panel struct {
-	Node   *Node
-	Array  antenna.Array
-	Facing geo.Frame // as planned
+	Node  *Node
+	Array antenna.Array
 	// Codebooks has the beams by level, narrowest first. There is a single beam where a precoder makes them.
 	Codebooks              []antenna.Codebook
 	BeamwidthU, BeamwidthV float64
+	Back                   bool // it faces away from its node's facing
 
-	farField float64 // 2D²/λ
-	swayed   geo.Frame
-	swayedAt sim.Time
+	farField          float64 // 2D²/λ
+	facing, swayed    geo.Frame
+	facedAt, swayedAt sim.Time
 }
 
-func (n *Node) addPanel(array antenna.Array, facing Facing, codebook antenna.Codebook, carrier units.Hertz) {
-	p := Panel{Node: n, Array: array, Facing: facing.Frame(), swayedAt: never}
+func (n *Node) addPanel(array antenna.Array, facing geo.Frame, codebook antenna.Codebook, carrier units.Hertz) {
+	p := Panel{Node: n, Array: array, Back: len(n.Panels) > 0, facedAt: never, swayedAt: never}
+	p.facing = p.Mounted(facing)
 	for level := range codebook.Levels() {
 		p.Codebooks = append(p.Codebooks, codebook.Coarser(level))
 	}
@@ -43,20 +80,55 @@ func (n *Node) addPanel(array antenna.Array, facing Facing, codebook antenna.Cod
 	n.Panels = append(n.Panels, p)
 }
 
+// Mounted returns the panel's frame on a node whose front has another.
+func (p *Panel) Mounted(front geo.Frame) geo.Frame {
+	if p.Back {
+		front.Normal, front.Across = r3.Scale(-1, front.Normal), r3.Scale(-1, front.Across)
+	}
+	return front
+}
+
+// Facing returns the panel's frame as its controller knows it.
+func (p *Panel) Facing(now sim.Time) *geo.Frame {
+	if p.Node.gimbal != nil && p.facedAt != now {
+		p.facing, p.facedAt = p.Mounted(p.Node.gimbal.frameAt(now)), now
+	}
+	return &p.facing
+}
+
 // Pose returns where the panel is planned to be.
 func (p *Panel) Pose(now sim.Time) geo.Pose {
-	return geo.Pose{Position: p.Node.State(now).Planned, Frame: p.Facing}
+	return geo.Pose{Position: p.Node.State(now).Planned, Frame: *p.Facing(now)}
 }
 
 // Attitude returns the panel's true frame.
 func (p *Panel) Attitude(now sim.Time) *geo.Frame {
 	if !p.Node.sways {
-		return &p.Facing
+		return p.Facing(now)
 	}
 	if p.swayedAt != now {
-		p.swayed, p.swayedAt = p.Facing.Turned(p.Node.Turn(now)), now
+		p.swayed, p.swayedAt = p.Facing(now).Turned(p.Node.Turn(now)), now
 	}
 	return &p.swayed
+}
+
+// toward returns the steering with which the panel would reach another node, were both where they are planned to be.
+func (p *Panel) toward(other *Node, now sim.Time) antenna.Steering {
+	direction, distance := geo.Bearing(p.Node.State(now).Planned, other.State(now).Planned)
+	u, v, _ := p.Facing(now).Cosines(direction)
+	return antenna.Steering{U: u, V: v, Focus: distance}
+}
+
+// sweep returns how fast a point crosses the panel's view as planned, in metres a second along its Across and Up, and how far off that is.
+func (p *Panel) sweep(position, velocity r3.Vec, now sim.Time) (speed r2.Vec, distance float64) {
+	direction, distance := geo.Bearing(p.Node.State(now).Planned, position)
+	velocity = r3.Sub(velocity, p.Node.leg.Velocity)
+	sideways := r3.Sub(velocity, r3.Scale(r3.Dot(velocity, direction), direction))
+	if p.Node.Turns() {
+		sideways = r3.Sub(sideways, r3.Scale(distance, r3.Cross(p.Node.Spin(now), direction)))
+	}
+	facing := p.Facing(now)
+	return r2.Vec{X: r3.Dot(sideways, facing.Across), Y: r3.Dot(sideways, facing.Up)}, distance
 }
 
 // FocusRing rounds a focus to the nearest of the far-field distance over 1, 2 and so on, or to
@@ -66,40 +138,4 @@ func (p *Panel) FocusRing(focus float64) float64 {
 		return 0
 	}
 	return p.farField / math.Round(p.farField/focus)
-}
-
-// Station is a base station.
-type Station struct {
-	Node
-	StationPlan
-	Noise float64 // watts, at its receiver
-}
-
-func (w *World) addStation(plan StationPlan) {
-	spec := plan.Spec
-	s := &Station{
-		Node:        Node{Body: standingBody(spec.Position.Vec()), Index: len(w.Nodes), Name: spec.Name},
-		StationPlan: plan, Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)),
-	}
-	codebook := antenna.NewCodebook(spec.Array, spec.Oversampling)
-	if plan.Precoded {
-		codebook = antenna.NewCodebook(antenna.Array{Columns: 1, Rows: 1, Spacing: spec.Array.Spacing}, 1)
-	}
-	s.addPanel(spec.Array, spec.Facing, codebook, w.Radio.Carrier)
-	w.Stations, w.Nodes = append(w.Stations, s), append(w.Nodes, &s.Node)
-}
-
-// Surface is a reconfigurable intelligent surface.
-type Surface struct {
-	Node
-	Spec *SurfaceSpec
-}
-
-func (w *World) addSurface(flyer *Flyer[SurfaceSpec]) {
-	spec := flyer.Spec
-	wobble, drift, _ := spec.Hovering()
-	s := &Surface{Node: Node{Body: newBody(w.Seed, flyer, wobble), Index: len(w.Nodes), Name: flyer.Name}, Spec: spec}
-	s.drift = newDrift(drift, w.Seed, flyer.Key)
-	s.addPanel(spec.Array, spec.Facing, antenna.NewCodebook(spec.Array, spec.Oversampling), w.Radio.Carrier)
-	w.Surfaces, w.Nodes = append(w.Surfaces, s), append(w.Nodes, &s.Node)
 }

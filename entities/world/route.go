@@ -2,6 +2,8 @@ package world
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
@@ -10,86 +12,164 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
+// MaxChain is the most surfaces on one route.
+const MaxChain = phy.MaxAmplifiers
+
 // Route is a way from a station to the terminals.
 type Route struct {
 	Index int
-	Name  string // "bs" or "bs>ris"
-	Hops  []Hop
+	Name  string // such as "bs", "bs>ris" or "bs>a>b"
 
-	Station *Station
-	Surface *Surface // nil on a direct route
-	Last    *Panel   // where the last hop starts, whose beams the link policy picks
+	Station  *Station
+	Surfaces []*Surface // in order
+	Hops     []*Hop     // the one that reaches each of them
+	Surface  *Surface   // the last; nil on a direct route
+	Last     *Panel     // where the last hop starts, whose beams the link policy picks
 	// Precoded says that a precoder, and not the link policy, makes the route's only beam.
 	Precoded bool
+	Active   bool // one of its surfaces is
 
-	peakGain float64  // no beam of the station and surface together does better
-	panels   BeamPair // not yet pointed
+	peakGain float64 // no beam of the station and surfaces together does better
+	station  antenna.PhasedArray
+	chain    *ChainPattern // as last set
 }
 
-// Hop is one stretch of a route through the air.
+// Hop is the stretch through the air from one node to a surface. Routes share it.
 type Hop struct {
-	From *Panel
-	To   *Node // nil for the last hop, which ends at a terminal
+	From, To *Node
 
 	channel  channel.Feed
-	ray      phy.Path
+	planned  *channel.Geometric // for budgets; made when first needed
+	ray      [1]phy.Path
 	tracedAt sim.Time
 }
 
-// Ray returns the main ray of a hop between two nodes, of amplitude 0 if there is none.
+// Ray returns the hop's main ray, of amplitude 0 if there is none.
 func (h *Hop) Ray(now sim.Time) *phy.Path {
 	if h.tracedAt != now {
 		var exists bool
-		if h.ray, exists = h.channel.Main(now, h.From.Node.State(now), h.To.State(now)); !exists {
-			h.ray = phy.Path{}
+		if h.ray[0], exists = h.channel.Main(now, h.From.State(now), h.To.State(now)); !exists {
+			h.ray[0] = phy.Path{}
 		}
 		h.tracedAt = now
 	}
-	return &h.ray
+	return &h.ray[0]
 }
 
-func (w *World) addRoute(station *Station, through *Surface) {
-	carrier, first := w.Radio.Carrier, &station.Panels[0]
-	r := &Route{
-		Index: len(w.Routes), Name: station.Name, Hops: []Hop{{From: first, tracedAt: never}},
-		Station: station, Surface: through, Last: first, Precoded: station.Precoded && through == nil, peakGain: first.Array.PeakGain(0, 0, 1),
+// Chains returns, for each of some surfaces, the chains that end at it: lists of indices, of which the first
+// is the surface alone. It returns nil if there are more than a limit in all. No surface may come after itself.
+func Chains(surfaces []*SurfaceSpec, limit int) [][][]int {
+	chains := make([][][]int, len(surfaces))
+	var fill func(last int)
+	fill = func(last int) {
+		if chains[last] != nil {
+			return
+		}
+		chains[last], limit = [][]int{{last}}, limit-1
+		for i, before := range surfaces {
+			if slices.Contains(surfaces[last].After, before.Name) {
+				fill(i)
+				for _, chain := range chains[i][:max(0, min(len(chains[i]), limit+1))] {
+					chains[last], limit = append(chains[last], append(slices.Clone(chain), last)), limit-1
+				}
+			}
+		}
 	}
-	r.panels.Station = antenna.NewPhasedArray(first.Array, carrier)
-	r.panels.Station.Frame = first.Facing
-	if through != nil {
-		spec := through.Spec
-		r.Name, r.Last = station.Name+">"+through.Name, &through.Panels[0]
-		r.Hops[0].To = &through.Node
-		r.Hops[0].channel = channel.NewFeed(w.Radio.Channel.Config, &w.environment, channel.Ends{From: station.Name, To: through.Name})
-		r.Hops = append(r.Hops, Hop{From: r.Last})
-		if _, distance := geo.Bearing(station.State(0).Planned, through.State(0).Planned); distance < float64(antenna.Separation(first.Array, spec.Array, carrier)) {
+	for last := range surfaces {
+		fill(last)
+	}
+	if limit < 0 {
+		return nil
+	}
+	return chains
+}
+
+// addRoutes adds each station's direct route, and those through the surfaces that it may use.
+func (w *World) addRoutes() {
+	specs := make([]*SurfaceSpec, len(w.Surfaces))
+	for i, surface := range w.Surfaces {
+		specs[i] = surface.Spec
+	}
+	chains, hops := slices.Concat(Chains(specs, math.MaxInt-1)...), map[[2]*Node]*Hop{}
+	for _, station := range w.Stations {
+		first := &station.Panels[0]
+		direct := Route{
+			Name: station.path(), Station: station, Last: first, Precoded: station.Precoded,
+			peakGain: first.Array.PeakGain(0, 0, 1), station: antenna.NewPhasedArray(first.Array, w.Radio.Carrier),
+		}
+		direct.station.Frame = first.facing
+		w.addRoute(direct)
+		for _, chain := range chains {
+			if slices.ContainsFunc(chain, func(i int) bool { return !specs[i].Admits(station.Name) }) {
+				continue
+			}
+			r := direct
+			for _, i := range chain {
+				w.extend(&r, w.Surfaces[i], hops)
+			}
+			if w.addRoute(r); len(r.Surface.Panels) > 1 {
+				r.Name, r.Last = r.Name+":back", &r.Surface.Panels[1]
+				w.addRoute(r)
+			}
+		}
+	}
+}
+
+func (w *World) addRoute(r Route) {
+	r.Index = len(w.Routes)
+	w.Routes = append(w.Routes, &r)
+}
+
+// extend sends a route on by way of one more surface.
+func (w *World) extend(r *Route, next *Surface, hops map[[2]*Node]*Hop) {
+	ends := [2]*Node{r.Last.Node, &next.Node}
+	r.Name += ">" + next.Name
+	if hops[ends] == nil {
+		feed := channel.NewFeed(w.Radio.Channel.Config, &w.environment, channel.Ends{From: ends[0].Name, To: next.Name})
+		hops[ends] = &Hop{From: ends[0], To: ends[1], channel: feed, tracedAt: never}
+		w.Hops = append(w.Hops, hops[ends])
+		if _, distance := geo.Bearing(ends[0].State(0).Planned, next.State(0).Planned); distance < float64(antenna.Separation(r.Last.Array, next.Spec.Array, w.Radio.Carrier)) {
 			w.AddCaveat(fmt.Sprintf("the panels of route %s are so close that neither sees the other as a point; its gain is overstated", r.Name))
 		}
-		r.panels.surface = antenna.NewRIS(spec.Array, spec.Bits, spec.Loss, carrier)
-		ideal := antenna.NewRIS(spec.Array, 0, spec.Loss, carrier)
-		ideal.Frame = r.Last.Facing
-		r.peakGain *= ideal.PeakGain(ideal.Normal, ideal.Normal)
 	}
-	w.Routes = append(w.Routes, r)
+	r.Surfaces, r.Hops = append(r.Surfaces, next), append(r.Hops, hops[ends])
+	r.Surface, r.Last, r.Precoded, r.Active = next, &next.Panels[0], false, r.Active || next.Amplifier != nil
+	r.peakGain *= next.peak
 }
 
-// Feed returns the ray from the station to the surface.
-func (r *Route) Feed(now sim.Time) *phy.Path { return r.Hops[0].Ray(now) }
+// Feeder returns the node before the route's last surface.
+func (r *Route) Feeder() *Node { return r.Hops[len(r.Hops)-1].From }
+
+// Feed returns the ray that reaches the route's last surface.
+func (r *Route) Feed(now sim.Time) *phy.Path { return r.Hops[len(r.Hops)-1].Ray(now) }
+
+// Meets reports whether two routes need the same face of some surface.
+func (r *Route) Meets(other *Route) bool {
+	if r.Surface == other.Surface && r.Surface != nil && r.Last == other.Last {
+		return true
+	}
+	return slices.ContainsFunc(r.Surfaces, func(s *Surface) bool {
+		return (s != r.Surface || s != other.Surface) && slices.Contains(other.Surfaces, s)
+	})
+}
 
 // Advance works out all that the route's links share at an instant, so that evaluating them only reads it.
 func (r *Route) Advance(now sim.Time) {
 	r.Last.Node.State(now)
 	r.Last.Attitude(now)
-	for i := range len(r.Hops) - 1 {
-		r.Hops[i].Ray(now)
+	for _, hop := range r.Hops {
+		hop.Ray(now)
 	}
 }
 
 // Ceiling returns a terminal's SNR if all rays of the route added up in the peaks of all its beams.
 func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
+	if !t.MayUse(r) {
+		return 0
+	}
 	rays := t.Channel(r.Last.Node, now)
 	amplitude := rays.Amplitude()
-	for i := 0; i < len(r.Hops)-1 && amplitude > 0; i++ {
+	for i := 0; i < len(r.Hops) && amplitude > 0; i++ {
 		amplitude *= r.Hops[i].Ray(now).Amplitude
 	}
 	return amplitude * amplitude * r.peakGain * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)

@@ -23,15 +23,28 @@ const lookAhead = 5 * sim.Second
 // WatchTerminal calls onEdge whenever a terminal loses or gains sight of a node, and at once for those that start out of sight.
 func (w *World) WatchTerminal(clock sim.Scheduler, t *Terminal, onEdge func(n *Node, blocked bool)) {
 	for _, n := range w.Nodes {
-		w.watch(clock, &n.Body, &t.Body, func(blocked bool) { onEdge(n, blocked) })
+		if !t.Carries(n) {
+			w.watch(clock, &n.Body, &t.Body, func(blocked bool) { onEdge(n, blocked) })
+		}
 	}
 }
 
-// WatchFeeds does the same between the station and the surface of each route.
+// WatchFeeds does the same for the way from each route's station to its last surface.
 func (w *World) WatchFeeds(clock sim.Scheduler, onEdge func(r *Route, blocked bool)) {
 	for _, r := range w.Routes {
-		if r.Surface != nil {
-			w.watch(clock, &r.Station.Body, &r.Surface.Body, func(blocked bool) { onEdge(r, blocked) })
+		cut := 0 // of its hops
+		for _, hop := range r.Hops {
+			w.watch(clock, &hop.From.Body, &hop.To.Body, func(blocked bool) {
+				if !blocked {
+					cut--
+				}
+				if cut == 0 {
+					onEdge(r, blocked)
+				}
+				if blocked {
+					cut++
+				}
+			})
 		}
 	}
 }

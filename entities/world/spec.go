@@ -1,93 +1,117 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/skybeam-sim/skybeam/mobility"
+	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/sim"
-	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
-// Facing is the way that a panel's normal points.
-type Facing struct {
-	Azimuth   units.Angle `yaml:"azimuth" default:"0deg" min:"-360deg" max:"360deg" doc:"From +x (east) towards +y (north)."`
-	Elevation units.Angle `yaml:"elevation" default:"0deg" min:"-90deg" max:"90deg" doc:"Up from the horizon."`
-}
-
-// Frame returns the axes of a panel that faces this way.
-func (f Facing) Frame() geo.Frame { return geo.Facing(f.Azimuth, f.Elevation) }
-
 // StationSpec is the keys of a base station's place, panel and radio.
 type StationSpec struct {
-	Name         string        `yaml:"name" required:"true" doc:"Names its routes."`
-	Position     geo.Place     `yaml:"position" required:"true" doc:"[x, y, z] in metres, or {lat, lon, height}."`
-	Facing       Facing        `yaml:"facing" doc:"Where its panel points; nothing behind it is served."`
+	Name         string `yaml:"name" required:"true" doc:"Names its routes."`
+	Platform     `yaml:",inline"`
 	Array        antenna.Array `yaml:"array" default:"{columns: 32, rows: 32}" doc:"Its panel; the default gives about 33 dB at 100 m."`
 	Oversampling int           `yaml:"oversampling" default:"2" min:"1" max:"8" doc:"Codebook beams for each element along an axis (assumed)."`
 	Power        units.Watts   `yaml:"power" default:"20dBm" above:"0W" doc:"Total transmit power; typical in papers, where measured hardware gives 0dBm."`
-	NoiseFigure  units.DB      `yaml:"noise_figure" default:"10dB" min:"0dB" max:"100dB" doc:"Of its receiver, for the uplink."`
+	NoiseFigure  units.DB      `yaml:"noise_figure" default:"10dB" min:"0dB" max:"100dB" doc:"Of its receiver, for the uplink and for a backhaul."`
+	Backhaul     *Backhaul     `yaml:"backhaul" doc:"Makes it a relay, which decodes and forwards in half duplex. If omitted, its link to the network is ideal."`
 }
+
+// Backhaul is the keys of a relay's radio link to the station that feeds it.
+type Backhaul struct {
+	Station string         `yaml:"station" shorthand:"true" required:"true" doc:"The station that feeds it; the name may stand in place of the whole section."`
+	Array   *antenna.Array `yaml:"array" doc:"The relay's panel for that link, which turns to face it; as large as its own if omitted."`
+	Buffer  units.Bits     `yaml:"buffer" default:"1MB" min:"0B" doc:"The most that the relay holds for each drone or user (assumed)."`
+}
+
+// Mounting returns what carries the station.
+func (s *StationSpec) Mounting() Mount {
+	if s.Mobility == nil {
+		return options.Or(s.Mount, OnWall)
+	}
+	return options.Or(s.Mount, OnGimbal)
+}
+
+// Check implements [options.Checker].
+func (s *StationSpec) Check(object options.Objector) {
+	s.check("station", s.Mounting(), object)
+	if s.Backhaul != nil && s.Backhaul.Array != nil && s.Backhaul.Array.TrueTimeDelay {
+		object("backhaul.array.true_time_delay", "has no effect on a panel that turns to face its beam and so never squints; remove it")
+	}
+}
+
+// The modes of a surface.
+const (
+	Passive = "passive"
+	STAR    = "star"
+	Active  = "active"
+)
 
 // SurfaceSpec is the keys of a reconfigurable intelligent surface.
 type SurfaceSpec struct {
-	Name         string                           `yaml:"name" required:"true" doc:"Names its routes, as in bs>ris."`
-	Position     *geo.Place                       `yaml:"position" excludes:"mobility" doc:"[x, y, z] in metres or {lat, lon, height}, for a surface that stays in place."`
-	Mobility     *options.Choice[mobility.Config] `yaml:"mobility" excludes:"position" doc:"How it flies, in place of position. It keeps its facing."`
-	Facing       Facing                           `yaml:"facing" doc:"Where it points; station and drone must both be in front."`
-	Array        antenna.Array                    `yaml:"array" default:"{columns: 128, rows: 128}" doc:"Its elements; a much smaller surface can't carry data at 200 GHz."`
-	Oversampling int                              `yaml:"oversampling" default:"2" min:"1" max:"8" doc:"Codebook beams for each element along an axis (assumed)."`
-	Bits         int                              `yaml:"bits" default:"1" min:"0" max:"3" doc:"Phase bits of an element, 0 for continuous phases; PIN diodes give 1."`
-	Loss         units.DB                         `yaml:"loss" default:"1dB" min:"0dB" max:"100dB" doc:"Reflection loss (assumed)."`
-	SwitchTime   sim.Time                         `yaml:"switch_time" default:"100us" min:"0s" max:"10s" doc:"Time to change its pattern; typical of PIN diodes, where liquid crystal takes up to 160ms."`
-	Dwell        float64                          `yaml:"dwell" default:"20" min:"1" max:"10000" doc:"Airtime of a drone's turn, in switch times; the default loses 5% to taking turns."`
-	Mount        string                           `yaml:"mount" default:"gimbal" enum:"gimbal,wall" doc:"On a gimbal under a drone it hovers, with wobble and navigation error. On a wall it is still and surveyed."`
-	Wobble       mobility.Wobble                  `yaml:"wobble" default:"{attitude: 0.05deg, position: 0.02m}" doc:"Its sway while it hovers, as on a gimbal (assumed)."`
-	Navigation   SurfaceNavigation                `yaml:"navigation" doc:"How far it strays from its plan while it hovers, which it does if it has any wobble."`
-	Stations     []string                         `yaml:"stations" doc:"The stations that may use it; all if omitted."`
+	Name         string `yaml:"name" required:"true" doc:"Names its routes, as in bs>ris."`
+	Platform     `yaml:",inline"`
+	Array        antenna.Array `yaml:"array" default:"{columns: 128, rows: 128}" doc:"Its elements; a much smaller passive surface can't carry data at 200 GHz."`
+	Oversampling int           `yaml:"oversampling" default:"2" min:"1" max:"8" doc:"Codebook beams for each element along an axis (assumed)."`
+	Bits         int           `yaml:"bits" default:"1" min:"0" max:"3" doc:"Phase bits of an element, 0 for continuous phases; PIN diodes give 1."`
+	Loss         units.DB      `yaml:"loss" default:"1dB" min:"0dB" max:"100dB" doc:"Reflection loss, which on an active surface comes before the amplifier (assumed)."`
+	SwitchTime   sim.Time      `yaml:"switch_time" default:"100us" min:"0s" max:"10s" doc:"Time to change its pattern; typical of PIN diodes, where liquid crystal takes up to 160ms."`
+	Dwell        float64       `yaml:"dwell" default:"20" min:"1" max:"10000" doc:"Airtime of a drone's turn, in switch times; the default loses 5% to taking turns."`
+	Stations     []string      `yaml:"stations" doc:"The stations that may use it; all if omitted."`
+	After        []string      `yaml:"after" doc:"The surfaces that may feed it, beside the stations. With after: [a], each route that ends at a goes on to this surface, as in bs>a>b."`
+
+	Mode          string          `yaml:"mode" default:"passive" enum:"passive,star,active" doc:"A passive surface reflects, a star surface also passes power through to its other side, and an active one amplifies what it reflects."`
+	TransmitShare *units.Fraction `yaml:"transmit_share" above:"0%" max:"100%" doc:"The share of the power that a star surface passes through, while it reflects the rest: 50% if omitted."`
+	Gain          *units.DB       `yaml:"gain" min:"0dB" max:"100dB" doc:"The most that an active surface's elements amplify: 20dB if omitted (assumed)."`
+	Power         *units.Watts    `yaml:"power" above:"0W" doc:"The most that an active surface radiates in all, above which it lowers its gain: 10dBm if omitted (assumed)."`
+	NoiseFigure   *units.DB       `yaml:"noise_figure" min:"0dB" max:"100dB" doc:"Of an active surface's amplifiers: 10dB if omitted (assumed)."`
+}
+
+// Mounting returns what carries the surface.
+func (s *SurfaceSpec) Mounting() Mount { return options.Or(s.Mount, OnGimbal) }
+
+// Admits reports whether a station may use the surface.
+func (s *SurfaceSpec) Admits(station string) bool {
+	return len(s.Stations) == 0 || slices.Contains(s.Stations, station)
 }
 
 // Check implements [options.Checker].
 func (s *SurfaceSpec) Check(object options.Objector) {
-	switch {
-	case s.Position == nil && s.Mobility == nil:
-		object("position", "is missing; give position: [x, y, z], or a mobility")
-	case s.Position != nil && s.Mobility != nil:
-		object("mobility", "and position both say where the surface is; keep one")
-	}
-	refuse := func(given bool, key string) {
-		if given && s.Mount == onWall {
-			object(key, "has no effect on a surface with mount: wall, which is still and surveyed; remove it, or set mount: gimbal")
+	s.check("surface", s.Mounting(), object)
+	refuse := func(given bool, key, mode string) {
+		if given && s.Mode != mode {
+			object(key, "has no effect on a surface with mode: %s; remove it, or set mode: %s", s.Mode, mode)
 		}
 	}
-	refuse(s.Mobility != nil, "mobility")
-	refuse(s.sways() && s.Wobble != options.Defaults[SurfaceSpec]().Wobble, "wobble")
-	refuse(s.Navigation != SurfaceNavigation{}, "navigation")
+	refuse(s.TransmitShare != nil, "transmit_share", STAR)
+	refuse(s.Gain != nil, "gain", Active)
+	refuse(s.Power != nil, "power", Active)
+	refuse(s.NoiseFigure != nil, "noise_figure", Active)
 }
 
-const onWall = "wall"
-
-// SurfaceNavigation is the keys of a [mobility.Drift].
-type SurfaceNavigation struct {
-	Level       *units.Metres `yaml:"level_error" min:"0m" max:"100m" doc:"Standard deviation of the position error along x and along y: 0.1m if omitted, as for hovering by RTK, or 0m without wobble. GNSS alone gives 1.5m."`
-	Height      *units.Metres `yaml:"height_error" min:"0m" max:"100m" doc:"Standard deviation of the error in height: 0.1m if omitted, or 0m without wobble. GNSS alone gives 3m."`
-	Correlation *sim.Time     `yaml:"correlation" min:"10ms" max:"1d" doc:"Time over which the error's correlation falls to 1/e: 10s if omitted (assumed)."`
+// NewRIS returns one face of the surface, with phases of so many bits.
+func (s *SurfaceSpec) NewRIS(bits int, carrier units.Hertz) antenna.RIS {
+	ris := antenna.NewRIS(s.Array, bits, s.Loss, carrier)
+	if s.Mode == STAR {
+		ris.Split(float64(options.Or(s.TransmitShare, 0.5)))
+	}
+	return ris
 }
 
-func (s *SurfaceSpec) sways() bool { return s.Wobble.Attitude > 0 || s.Wobble.Position > 0 }
-
-// Hovering returns the surface's wobble and drift, and whether it has either.
-func (s *SurfaceSpec) Hovering() (wobble mobility.Wobble, drift mobility.Drift, hovers bool) {
-	if s.Mount == onWall {
-		return wobble, drift, false
+// Amplifier returns the amplifiers of an active surface, and nil for any other.
+func (s *SurfaceSpec) Amplifier(bandwidth units.Hertz) *phy.Amplifier {
+	if s.Mode != Active {
+		return nil
 	}
-	var usual units.Metres
-	if s.sways() {
-		usual = 0.1
+	return &phy.Amplifier{
+		Elements: float64(s.Array.Elements()), Loss: (-s.Loss).Ratio(), Noise: float64(phy.NoisePower(bandwidth, options.Or(s.NoiseFigure, 10))),
+		MaxGain: options.Or(s.Gain, 20).Ratio(), MaxOutput: float64(options.Or(s.Power, 0.01)),
 	}
-	given := &s.Navigation
-	drift = mobility.Drift{Level: options.Or(given.Level, usual), Height: options.Or(given.Height, usual), Correlation: options.Or(given.Correlation, 10*sim.Second)}
-	return s.Wobble, drift, s.sways() || drift.Level > 0 || drift.Height > 0
 }
 
 // TerminalSpec is the keys of a terminal's radio, and of how well it points.

@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/phy/channel"
@@ -15,22 +14,20 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
-// Terminal is the far end of a link: a drone or a user on the ground, with panels on all sides.
+// Terminal is the far end of a link: a drone, a user on the ground or a relay's backhaul, with panels on all sides.
 type Terminal struct {
 	Body
-	Index      int
-	Name, Key  string
-	Spec       *TerminalSpec
-	Navigation mobility.Navigation
-	Mass       units.Kilograms // 0 for a user
-	Noise      float64         // watts, at its receiver
-	PeakGain   float64         // of its panel
+	navigator
+	Index     int
+	Name, Key string
+	Spec      *TerminalSpec
+	Mass      units.Kilograms // 0 for a user
+	Noise     float64         // watts, at its receiver
+	PeakGain  float64         // of its panel
+	Relay     *Station        // whose backhaul it is, or nil
 
-	world           *World
-	views           []view // by node
-	random          *sim.Stream
-	navigationError r3.Vec
-	fixed           bool
+	world *World
+	views []view // by node
 }
 
 // view is the channel between a terminal and one node, and the terminal's panel that faces it.
@@ -45,12 +42,12 @@ type view struct {
 	firstPath  [1]phy.Path // holds the paths while there is only one
 }
 
-func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) {
+func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 	spec := flyer.Spec
 	t := &Terminal{
-		Body: newBody(w.Seed, flyer, spec.Wobble), Index: len(w.Terminals), Name: flyer.Name, Key: flyer.Key, Spec: spec, Navigation: spec.Navigation, Mass: flyer.Mass,
+		Body: newBody(w.Seed, flyer, spec.Wobble), Index: len(w.Terminals), Name: flyer.Name, Key: flyer.Key, Spec: spec, Mass: flyer.Mass,
 		Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)), PeakGain: spec.Array.PeakGain(0, 0, 1),
-		world: w, views: make([]view, len(w.Nodes)), random: sim.NewStream(w.Seed, "navigation/"+flyer.Key),
+		world: w, views: make([]view, len(w.Nodes)), navigator: newNavigator(w.Seed, flyer.Key, spec.Navigation),
 	}
 	var panel antenna.PhasedArray
 	if last := len(w.Terminals) - 1; last >= 0 && w.Terminals[last].Spec.Array == spec.Array {
@@ -63,7 +60,14 @@ func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) {
 		*v = view{paths: v.firstPath[:0], tracedAt: never, panel: panel, facedAt: never}
 	}
 	w.Terminals = append(w.Terminals, t)
+	return t
 }
+
+// MayUse reports whether a route may serve the terminal. Only its donor's serve a backhaul.
+func (t *Terminal) MayUse(r *Route) bool { return t.Relay == nil || t.Relay.Donor == r.Station }
+
+// Carries reports whether the terminal is on that very node, so that there is no channel between them.
+func (t *Terminal) Carries(n *Node) bool { return t.Relay != nil && &t.Relay.Node == n }
 
 // viewOf returns the view of a node, with its present rays.
 func (t *Terminal) viewOf(n *Node, now sim.Time) *view {
@@ -96,7 +100,11 @@ func (v *view) trace(leg channel.Leg, now sim.Time, from, to *channel.End) {
 
 func (t *Terminal) legFrom(n *Node) channel.Leg {
 	v := &t.views[n.Index]
-	if v.leg == nil {
+	switch {
+	case v.leg != nil:
+	case t.Carries(n):
+		v.leg = noLeg{}
+	default:
 		v.leg = t.world.Radio.Channel.Config.NewLeg(&t.world.environment, channel.Ends{From: n.Name, To: t.Key})
 		if leg, scatters := v.leg.(channel.ScatterLeg); scatters {
 			v.scatterLeg, v.scatter = leg, new(phy.Scatter)
@@ -104,6 +112,10 @@ func (t *Terminal) legFrom(n *Node) channel.Leg {
 	}
 	return v.leg
 }
+
+type noLeg struct{}
+
+func (noLeg) Paths(dst []phy.Path, _ sim.Time, _, _ *channel.End) []phy.Path { return dst }
 
 // AppendPaths appends the rays of [Terminal.Channel] in full precision.
 func (t *Terminal) AppendPaths(dst []phy.Path, n *Node, now sim.Time) []phy.Path {
@@ -124,22 +136,27 @@ func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 	return &v.panel
 }
 
-// SNRPerGain returns the SNR of data to or from a station over a channel of gain 1.
-func (t *Terminal) SNRPerGain(s *Station) float64 {
+// Powers returns the watts with which data to or from a station is sent, and those of its receiver's noise.
+func (t *Terminal) Powers(s *Station) (sent, noise float64) {
 	if t.world.uplink {
-		return float64(t.Spec.Power) / s.Noise
+		return float64(t.Spec.Power), s.Noise
 	}
-	return float64(s.Spec.Power) / t.Noise
+	return float64(s.Spec.Power), t.Noise
+}
+
+// SNRPerGain returns the SNR of that data over a channel of gain 1.
+func (t *Terminal) SNRPerGain(s *Station) float64 {
+	sent, noise := t.Powers(s)
+	return sent / noise
 }
 
 // BeamRate returns the beamwidths a second that the terminal's planned flight crosses, as a panel sees it.
 func (t *Terminal) BeamRate(p *Panel, now sim.Time) float64 {
-	direction, distance := geo.Bearing(p.Node.State(now).Planned, t.State(now).Planned)
+	position := t.State(now).Planned
+	speed, distance := p.sweep(position, t.leg.Velocity, now)
 	if distance == 0 {
 		return 0
 	}
-	velocity := r3.Sub(t.leg.Velocity, p.Node.leg.Velocity)
-	sideways := r3.Sub(velocity, r3.Scale(r3.Dot(velocity, direction), direction))
-	across, up := r3.Dot(sideways, p.Facing.Across)/p.BeamwidthU, r3.Dot(sideways, p.Facing.Up)/p.BeamwidthV
+	across, up := speed.X/p.BeamwidthU, speed.Y/p.BeamwidthV
 	return math.Sqrt(across*across+up*up) / distance
 }

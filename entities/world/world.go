@@ -24,20 +24,14 @@ type Plan struct {
 	Surfaces  []Flyer[SurfaceSpec]
 	Terminals []Flyer[TerminalSpec]
 	Blockers  []Flyer[BlockerSpec]
-}
 
-// StationPlan is a station's keys, and what its front end makes of its panel.
-type StationPlan struct {
-	Spec     *StationSpec
-	Precoded bool // a precoder, and not the link policy, makes its beams
-	// FeedGain is what is left of an ideal array's gain when the whole panel serves one route.
-	// StreamGain is what one stream typically gets, which stands in for the precoder in probes.
-	FeedGain, StreamGain float64
+	everyone []Flyer[TerminalSpec] // the scenario's own, where Terminals are others
 }
 
 // Flyer is one thing that may move, with the keys that it shares with its like.
 type Flyer[Spec any] struct {
-	Name string
+	Name  string
+	Group string // the name of its entry
 	// Key names its random streams. It stays the same when others like it are added.
 	Key    string
 	Spec   *Spec
@@ -45,21 +39,38 @@ type Flyer[Spec any] struct {
 	Mass   units.Kilograms // 0 if it pays for no propulsion
 }
 
+// WithSpec returns the same flyer with a part of its keys.
+func WithSpec[Part, Spec any](f Flyer[Spec], part *Part) Flyer[Part] {
+	return Flyer[Part]{Name: f.Name, Group: f.Group, Key: f.Key, Spec: part, Flight: f.Flight, Mass: f.Mass}
+}
+
 // NewTrack returns where it goes under a seed.
 func (f *Flyer[Spec]) NewTrack(seed uint64) mobility.Track { return f.Flight.NewTrack(seed, f.Key) }
 
-// WithTerminals returns the same plan with other terminals, or with none.
+// WithTerminals returns the same plan with other terminals, or with none. Gimbals go on following the first ones.
 func (p *Plan) WithTerminals(terminals ...Flyer[TerminalSpec]) *Plan {
 	other := *p
-	other.Terminals = terminals
+	other.Terminals, other.everyone = terminals, p.everyTerminal()
 	return &other
 }
 
-// Airspace returns the box that the terminals may fly in, under any seed.
-func (p *Plan) Airspace() r3.Box {
+func (p *Plan) everyTerminal() []Flyer[TerminalSpec] {
+	if p.everyone != nil {
+		return p.everyone
+	}
+	return p.Terminals
+}
+
+// Airspace returns the box that the terminals may fly in, under any seed, with the relays that some stations feed.
+func (p *Plan) Airspace(donors ...string) r3.Box {
 	models := make([]mobility.Model, len(p.Terminals))
 	for i := range p.Terminals {
 		models[i] = p.Terminals[i].Flight
+	}
+	for i := range p.Stations {
+		if backhaul := p.Stations[i].Spec.Backhaul; backhaul != nil && slices.Contains(donors, backhaul.Station) {
+			models = append(models, p.Stations[i].Flight)
+		}
 	}
 	return mobility.Bounds(models...)
 }
@@ -74,7 +85,8 @@ type World struct {
 	Stations  []*Station
 	Surfaces  []*Surface
 	Routes    []*Route
-	Terminals []*Terminal
+	Hops      []*Hop
+	Terminals []*Terminal // the plan's, then the relays' backhauls
 
 	uplink      bool
 	environment channel.Environment
@@ -94,23 +106,21 @@ func New(plan *Plan, seed uint64) *World {
 		w.environment.Blockers = append(w.environment.Blockers,
 			channel.Blocker{Width: float64(blocker.Spec.Width), Height: float64(blocker.Spec.Height), Centre: f.positionAt})
 	}
-	for _, station := range plan.Stations {
-		w.addStation(station)
+	for i := range plan.Stations {
+		w.addStation(&plan.Stations[i])
 	}
 	for i := range plan.Surfaces {
 		w.addSurface(&plan.Surfaces[i])
 	}
-	for _, station := range w.Stations {
-		w.addRoute(station, nil)
-		for _, surface := range w.Surfaces {
-			if allowed := surface.Spec.Stations; len(allowed) == 0 || slices.Contains(allowed, station.Name) {
-				w.addRoute(station, surface)
-			}
-		}
-	}
 	for i := range plan.Terminals {
 		w.addTerminal(&plan.Terminals[i])
 	}
+	for _, station := range w.Stations {
+		if station.Spec.Backhaul != nil {
+			w.addBackhaul(station)
+		}
+	}
+	w.addRoutes()
 	return w
 }
 
@@ -130,21 +140,21 @@ func (w *World) AddCaveat(message string) {
 // Caveats returns the doubts so far, sorted.
 func (w *World) Caveats() []string { return slices.Sorted(slices.Values(w.caveats)) }
 
-// VisitChannels shows each hop's rays at every step up to a duration: from stations
-// to their surfaces, and from both to every terminal. It stops at visit's first error.
+// VisitChannels shows each hop's rays at every step up to a duration: those that feed
+// surfaces, and those from every node to every terminal. It stops at visit's first error.
 func (w *World) VisitChannels(step, duration sim.Time, visit func(now sim.Time, link channel.Ends, at r3.Vec, paths []phy.Path) error) error {
 	var paths []phy.Path
 	for now := sim.Time(0); now <= duration; now += step {
-		for _, r := range w.Routes {
-			if r.Surface == nil {
-				continue
-			}
-			if err := visit(now, channel.Ends{From: r.Station.Name, To: r.Surface.Name}, r.Surface.State(now).Position, append(paths[:0], *r.Feed(now))); err != nil {
+		for _, hop := range w.Hops {
+			if err := visit(now, channel.Ends{From: hop.From.Name, To: hop.To.Name}, hop.To.State(now).Position, append(paths[:0], *hop.Ray(now))); err != nil {
 				return err
 			}
 		}
 		for _, t := range w.Terminals {
 			for _, n := range w.Nodes {
+				if t.Carries(n) {
+					continue
+				}
 				paths = t.AppendPaths(paths[:0], n, now)
 				if err := visit(now, channel.Ends{From: n.Name, To: t.Name}, t.State(now).Position, paths); err != nil {
 					return err

@@ -3,7 +3,6 @@ package world_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -14,16 +13,18 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
-func TestRoutesAreListsOfHops(t *testing.T) {
-	w := fixture.Plan("surfaces.ris.stations=[b]", "stations=[{name: a, position: [0, 0, 40]}, {name: b, position: [0, 5, 40]}]").Infrastructure(1)
+func TestEachListedChainAndEachFaceIsARoute(t *testing.T) {
+	w := fixture.Plan("stations=[{name: x, position: [0, 0, 40]}, {name: y, position: [0, 5, 40], backhaul: x}]", `surfaces=[
+		{name: a, position: [9, 0, 40]}, {name: b, position: [9, 9, 40], after: [a], stations: [y]}, {name: c, position: [0, 9, 40], after: [b], mode: star}]`).Infrastructure(1)
 	var got []string
 	for _, r := range w.Routes {
-		for _, hop := range r.Hops {
-			got = append(got, fmt.Sprintf("%s: %s %t", r.Name, hop.From.Node.Name, hop.To == nil))
+		if got = append(got, r.Name); len(r.Hops) != len(r.Surfaces) || r.Surface != nil && r.Hops[len(r.Hops)-1].To != r.Last.Node {
+			t.Errorf("the hops of %s don't reach its surfaces", r.Name)
 		}
 	}
-	if want := []string{"a: a true", "b: b true", "b>ris: b false", "b>ris: ris true"}; !slices.Equal(got, want) {
-		t.Errorf("the hops are %q, want %q", got, want)
+	want := "[x x>a x>c x>c:back x>y x>y>a x>y>b x>y>a>b x>y>c x>y>c:back x>y>b>c x>y>b>c:back x>y>a>b>c x>y>a>b>c:back]"
+	if fmt.Sprint(got) != want {
+		t.Errorf("the routes are %v, want %v", got, want)
 	}
 }
 

@@ -24,7 +24,7 @@ type Loader interface {
 type Site struct {
 	Carrier units.Hertz
 	Senders []Sender // the stations, then the surfaces
-	Feeds   [][2]int // the station and the surface of each relayed route
+	Feeds   [][2]int // the sender and the surface of each hop that feeds one
 }
 
 // Sender is a station or a surface.

@@ -17,7 +17,7 @@ type Config struct{}
 func (*Config) NewLink(site *policies.Site) (policies.Link, error) {
 	p := new(Policy)
 	for _, route := range site.Routes {
-		p.stations = append(p.stations, route.Station)
+		p.stations = append(p.stations, route.Root)
 	}
 	return p, nil
 }
@@ -56,13 +56,13 @@ func (p Prospect) Beats(other Prospect) bool {
 
 // Policy is the only type to which the network shows the truth.
 type Policy struct {
-	stations []int // by route
+	stations []int // by route: the one that links it to the network
 }
 
 // AnyStation lets [Policy.Choose] choose among all routes.
 const AnyStation = -1
 
-// Choose returns the best prospect of a station's routes, whose Efficiency is 0 if none
+// Choose returns the best prospect of the routes of a station and its relays, whose Efficiency is 0 if none
 // would do. Trying the likeliest route first lets it pass over most others.
 func (p *Policy) Choose(truth Truth, station, likeliest int) (best Prospect) {
 	offered := func(route int) bool { return station == AnyStation || p.stations[route] == station }

@@ -26,7 +26,7 @@ type Filter struct {
 	now        sim.Time
 	reportAt   sim.Time
 	belief
-	surfaces []*surface // by route, shared by all drones; nil where a panel is still
+	surfaces []*sway // by route, shared by all drones; nil where a panel is still
 	followed [mostSurfaces]followedRoute
 	// Operations counts its work, for the caller to collect.
 	Operations float64
@@ -43,7 +43,7 @@ const (
 )
 
 // newFilter returns a filter for a drone whose velocity otherwise wanders by drift m/s in a second.
-func newFilter(navigation mobility.Navigation, drift float64, surfaces []*surface) *Filter {
+func newFilter(navigation mobility.Navigation, drift float64, surfaces []*sway) *Filter {
 	return &Filter{navigation: navigation, agility: drift * drift, reportAt: -1, belief: belief{size: droneStates}, surfaces: surfaces}
 }
 
@@ -158,7 +158,7 @@ func (f *Filter) Estimate(g *pursuit.Grid) pursuit.Estimate {
 	f.Operations += 2 * pursuit.ProjectOperations
 	seen := g.Project(f.Position(0))
 	e := pursuit.Estimate{
-		At: f.now, Spot: seen.Spot, Rate: seen.Shift(f.Velocity()), Focus: seen.Distance,
+		At: f.now, Spot: seen.Spot, Rate: seen.Shift(r3.Sub(f.Velocity(), g.Carried(f.Position(0)))), Focus: seen.Distance,
 		Spread: pursuit.Spread{
 			XX: f.positionCovariance(seen.AlongX, seen.AlongX), XY: f.positionCovariance(seen.AlongX, seen.AlongY), YY: f.positionCovariance(seen.AlongY, seen.AlongY),
 		},
@@ -178,7 +178,8 @@ func (b *belief) positionCovariance(u, v r3.Vec) float64 {
 // Correct takes in the fit of a main lobe. A turn that it reveals lies within the last period.
 func (f *Filter) Correct(g *pursuit.Grid, fit *pursuit.Fit, period sim.Time) {
 	age := f.now - fit.At
-	seen := g.Project(f.Position(-age))
+	then := f.Position(-age)
+	seen := g.Project(r3.Add(then, r3.Scale(age.Seconds(), g.Carried(then)))) // as the panel then stood
 	var pointing pointingGains
 	if g.Hovers {
 		if !f.admit(g) {

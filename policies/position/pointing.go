@@ -99,10 +99,12 @@ type pointingGains struct{ angle, drift r2.Vec }
 // at a wrong angle too, and the errors of the two direction cosines add.
 func (f *Filter) gains(g *pursuit.Grid, seen *pursuit.Projection) pointingGains {
 	f.Operations += gainOperations
-	station := f.surfaces[g.Index].station.Pose.Position
-	in, _ := geo.Bearing(g.Pose.Position, station)
-	out, _ := geo.Bearing(g.Pose.Position, f.Position(0))
-	both, fed := r3.Add(in, out), g.Project(station)
+	both, _ := geo.Bearing(g.Pose.Position, f.Position(0))
+	var fed pursuit.Projection // a flying station has one leg
+	if g.Relayed {
+		in, _ := geo.Bearing(g.Pose.Position, g.Feed)
+		both, fed = r3.Add(in, both), g.Project(g.Feed)
+	}
 	deviation := func(along r3.Vec) float64 {
 		level, height := float64(g.Drift.Level), float64(g.Drift.Height)
 		return geo.Length(r3.Vec{X: level * along.X, Y: level * along.Y, Z: height * along.Z})

@@ -45,7 +45,7 @@ type Guide struct {
 // Guides returns what makes each drone's guide for one run. The guides
 // share what they learn of the surfaces' sway and of the map's errors.
 func (c *Config) Guides(site *policies.Site) func(*pursuit.Pursuer) *Guide {
-	surfaces, edges := newSurfaces(site), newEdgeMap(site.Map)
+	surfaces, edges := newSways(site), newEdgeMap(site.Map)
 	return func(p *pursuit.Pursuer) *Guide {
 		return &Guide{Pursuer: p, config: c, edges: edges, Filter: newFilter(site.Drones[p.Drone].Navigation, float64(c.Drift), surfaces)}
 	}

@@ -8,30 +8,18 @@ import (
 	"github.com/skybeam-sim/skybeam/policies"
 )
 
-// surface is what the controller knows of a route through a hovering surface.
-type surface struct {
-	station *policies.Route // the direct route of the station that feeds it
-	*sway                   // shared by all routes through the surface
-}
-
-// newSurfaces returns each route's surface, or nil if its panel is still.
-func newSurfaces(site *policies.Site) []*surface {
-	stations := map[int]*policies.Route{}
-	for i := range site.Routes {
-		if r := &site.Routes[i]; !r.Relayed {
-			stations[r.Station] = r
-		}
-	}
-	surfaces, sways := make([]*surface, len(site.Routes)), map[r3.Vec]*sway{}
+// newSways returns the estimator of each route's panel, or nil if that is still. All routes of one node share theirs.
+func newSways(site *policies.Site) []*sway {
+	sways, byNode := make([]*sway, len(site.Routes)), map[r3.Vec]*sway{}
 	for i := range site.Routes {
 		if r := &site.Routes[i]; r.Hovers {
-			if sways[r.Pose.Position] == nil {
-				sways[r.Pose.Position] = newSway()
+			if byNode[r.Pose.Position] == nil {
+				byNode[r.Pose.Position] = newSway()
 			}
-			surfaces[i] = &surface{stations[r.Station], sways[r.Pose.Position]}
+			sways[i] = byNode[r.Pose.Position]
 		}
 	}
-	return surfaces
+	return sways
 }
 
 // sway estimates the size and the period of a surface's turning, from the filters of all drones that use it.

@@ -45,7 +45,7 @@ func trueSpot(g *pursuit.Grid, station, drone, turn, offset r3.Vec) r2.Vec {
 func followSway(wobble mobility.Wobble, seconds sim.Time) (s *sway, beamwidths, deviations float64) {
 	site, grids := hoveringSite(1, 0.1)
 	f := newFlight(1, options.Defaults[mobility.Navigation](), 0)
-	f.surfaces = newSurfaces(site)
+	f.surfaces = newSways(site)
 	g, shake, steps := grids[1], wobble.NewShake(1, "ris"), float64(seconds*sim.Second/period)
 	for range int(steps) {
 		f.velocity = r3.Scale(0.3, r3.Sub(r3.Vec{X: 50}, f.position))
@@ -60,7 +60,7 @@ func followSway(wobble mobility.Wobble, seconds sim.Time) (s *sway, beamwidths, 
 		noise, weight := f.draw(angleNoise, 0), 1/(angleNoise*angleNoise)
 		f.Correct(g, &pursuit.Fit{At: f.Filter.now, Nominal: r2.Add(spot, r2.Vec{X: noise.X, Y: noise.Y}), Information: pursuit.Spread{XX: weight, YY: weight}}, period)
 	}
-	return f.surfaces[1].sway, math.Sqrt(beamwidths), math.Sqrt(deviations)
+	return f.surfaces[1], math.Sqrt(beamwidths), math.Sqrt(deviations)
 }
 
 func TestTheSwaysSizeAndPeriodAreEstimated(t *testing.T) {
@@ -81,7 +81,7 @@ func TestTheSwaysSizeAndPeriodAreEstimated(t *testing.T) {
 func TestPointingGainsAreTheGeometrys(t *testing.T) {
 	site, grids := hoveringSite(1, 1.5)
 	g, station, drone := grids[1], site.Routes[0].Pose.Position, r3.Vec{X: 40, Y: 15, Z: -20}
-	f := newFilter(mobility.Navigation{}, 1, newSurfaces(site))
+	f := newFilter(mobility.Navigation{}, 1, newSways(site))
 	f.mean.setVector(atPosition, drone)
 	const step = 1e-6
 	var angle, drift r2.Vec
@@ -112,7 +112,7 @@ func TestTheTransitionIsTheOscillatorsExponential(t *testing.T) {
 func TestSurfacesComeAndGoWithoutDisturbingEachOther(t *testing.T) {
 	site, grids := hoveringSite(3, 0.1)
 	f := newFlight(1, options.Defaults[mobility.Navigation](), 0)
-	f.surfaces = newSurfaces(site)
+	f.surfaces = newSways(site)
 	errors := []r2.Vec{{}, {X: 2}, {Y: -2}, {X: 1}}
 	measure := func(span sim.Time, routes ...int) {
 		for range span / period {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
@@ -64,6 +65,11 @@ func (g *Grid) Project(position r3.Vec) Projection {
 // Shift returns how far the spot moves when the position does.
 func (p *Projection) Shift(by r3.Vec) r2.Vec {
 	return r2.Vec{X: r3.Dot(p.AlongX, by), Y: r3.Dot(p.AlongY, by)}
+}
+
+// astray returns how far a surface's beam must be moved to make up for its feed's motion, after its pattern has been held for some time.
+func (g *Grid) astray(held sim.Time) r2.Vec {
+	return r2.Vec{X: held.Seconds() * g.FeedRate.X / g.step.X, Y: held.Seconds() * g.FeedRate.Y / g.step.Y}
 }
 
 // Beam returns the beam nearest to a spot, and whether there is one.

@@ -178,7 +178,8 @@ func (p *Pursuer) serve(decision *policies.Decision) {
 		return
 	}
 	g := p.Grids[route]
-	if beam, exists := g.Beam(p.guide.Aim(g)); exists {
+	spot, focus := p.guide.Aim(g)
+	if beam, exists := g.Beam(r2.Add(spot, g.astray(p.Period/2)), focus); exists {
 		decision.Use, decision.Beam, p.Serving = true, beam, route
 	}
 }

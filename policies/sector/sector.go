@@ -1,6 +1,7 @@
 package sector
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -34,7 +35,7 @@ const swayAllowance = 0.0175
 
 // New returns the sector in which a route sees the site's airspace. A site that states no airspace gives [Whole].
 func New(site *policies.Site, route int) *Sector {
-	s := &Sector{Route: &site.Routes[route], Index: route, box: site.Airspace, whole: site.Airspace == r3.Box{}}
+	s := &Sector{Route: &site.Routes[route], Index: route, box: cmp.Or(site.Routes[route].Airspace, site.Airspace), whole: site.Airspace == r3.Box{}}
 	for level := range s.Codebook.Levels() {
 		s.Levels = append(s.Levels, s.Codebook.Coarser(level))
 		s.losses = append(s.losses, s.widening(level))

@@ -68,7 +68,7 @@ func (t *guide) Locate(g *pursuit.Grid) pursuit.Estimate {
 	// A report is stale by up to its interval and delay, in which the drone may have turned.
 	const turnSpeed = 4 // metres a second
 	stale := turnSpeed * (navigation.Interval + navigation.Delay).Seconds()
-	estimate := pursuit.Estimate{At: t.Now, Spot: seen.Spot, Rate: seen.Shift(t.velocity), Focus: seen.Distance}
+	estimate := pursuit.Estimate{At: t.Now, Spot: seen.Spot, Rate: seen.Shift(r3.Sub(t.velocity, g.Carried(t.Position()))), Focus: seen.Distance}
 	level, height := float64(navigation.Level), float64(navigation.Height)
 	for _, deviation := range [...]r3.Vec{{X: level}, {Y: level}, {Z: height}, {X: stale}, {Y: stale}} {
 		shift := seen.Shift(deviation)

@@ -66,7 +66,7 @@ var inputName = regexp.MustCompile(`^[0-9a-f]{64}(\.[a-z0-9]{1,16})?$`)
 
 // check refuses a header that no run makes. Names are printed, and inputs are unpacked under theirs.
 func (h *storedHeader) check() error {
-	if h.Duration <= 0 || h.Duration >= sim.Never || len(h.Drones) == 0 || h.Users < 0 || h.Users > len(h.Drones) {
+	if h.Duration <= 0 || h.Duration >= sim.Never || h.Backhauls < 0 || h.Served() <= 0 || h.Users < 0 || h.Users > h.Served() {
 		return errors.New("it has no duration or no drone")
 	}
 	for _, name := range slices.Concat(h.Drones, h.Routes, h.Nodes, h.Blockers, h.Caveats, []string{h.Program}) {

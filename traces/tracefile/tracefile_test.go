@@ -40,7 +40,7 @@ func inputOf(text string) traces.File {
 func testHeader() Header {
 	return Header{
 		Program: "1.2.3", Scenario: "test", Seed: 7, Labels: traces.Labels{Link: "track"}, Detail: traces.Frames,
-		Cast:   traces.Cast{Drones: []string{"zoë"}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
+		Cast:   traces.Cast{Roster: traces.Roster{Drones: []string{"zoë"}}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
 		Bundle: traces.Bundle{World: traces.Part{YAML: "{}", Files: []traces.File{inputOf("time,x,y,z\n")}}},
 	}
 }
@@ -263,7 +263,7 @@ func TestRowsThatFitAForgedChecksumNeverPanic(t *testing.T) {
 		must(t, os.WriteFile(path, resealed(data), 0o600))
 		r, err := Open(path)
 		if err == nil {
-			err = r.Stream(t.Context(), traces.NewCollector(r.Drones, r.Users))
+			err = r.Stream(t.Context(), traces.NewCollector(r.Roster))
 			r.Close()
 		}
 		if err != nil && !options.IsFault(err) {
@@ -326,7 +326,7 @@ func TestNamesStayTextInCSV(t *testing.T) {
 	names := map[string]string{"=1+1": "'=1+1", " @SUM(A1)": "' @SUM(A1)", "-5": "'-5", "-5+A1": "'-5+A1", "a;+b": "a;'+b", `say "a,b"`: `say "a,b"`, "scout-1": "scout-1"}
 	for name, want := range names {
 		var text bytes.Buffer
-		sink := NewCSV(&text, &traces.Cast{Drones: []string{name}})
+		sink := NewCSV(&text, &traces.Cast{Roster: traces.Roster{Drones: []string{name}}})
 		sink.Event(&traces.Event{Kind: traces.Leg, At: 1500 * sim.Millisecond, Position: r3.Vec{X: -0.1}})
 		must(t, sink.Flush())
 		rows, err := csv.NewReader(&text).ReadAll()

@@ -185,7 +185,8 @@ type panel struct {
 func panelsOf(scenario *scenarios.Scenario) []panel {
 	var panels []panel
 	for _, station := range scenario.Plan.Stations {
-		panels = append(panels, panel{station.Name, station.Position.Vec(), station.Facing, false})
+		leg := station.NewTrack(scenario.Seed).LegAt(0)
+		panels = append(panels, panel{station.Name, leg.Position(0), station.Spec.Facing, false})
 	}
 	for _, surface := range scenario.Plan.Surfaces {
 		leg := surface.NewTrack(scenario.Seed).LegAt(0)

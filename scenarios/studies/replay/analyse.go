@@ -128,7 +128,7 @@ func (t *Trace) newAnalyser(query Query) (*analyser, error) {
 		sinks = append(sinks, a.csv)
 	}
 	if a.sink = sinks; query.From > 0 || query.To != nil || query.Drone != "" {
-		a.collector = traces.NewCollector(cast.Drones, cast.Users)
+		a.collector = traces.NewCollector(cast.Roster)
 		a.sink = traces.NewWindow(part.from, part.to, part.drone, append(sinks, a.collector))
 	}
 	return a, nil

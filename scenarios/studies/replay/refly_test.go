@@ -85,7 +85,7 @@ func TestTheFirstDecisionThatDiffers(t *testing.T) {
 	beam := func(at sim.Time, index int) *replay.Decision {
 		return &replay.Decision{Time: replay.Seconds(at), Route: new("bs"), Beam: &index, Level: new(0)}
 	}
-	for drone, name := range scenario.Plan.DroneNames() {
+	for drone, name := range scenario.Plan.Roster().Drones {
 		for _, c := range []struct {
 			odd  stepper
 			made *replay.Decision

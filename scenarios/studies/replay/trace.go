@@ -91,7 +91,7 @@ func (t *Trace) Summary(ctx context.Context) (*scenarios.Summary, error) { retur
 
 // summarise is Summary, and shows the records to other sinks on the way.
 func (t *Trace) summarise(ctx context.Context, others ...traces.Sink) (*scenarios.Summary, error) {
-	collector := traces.NewCollector(t.Drones, t.Users)
+	collector := traces.NewCollector(t.Roster)
 	if err := t.Stream(ctx, append(traces.Tee{collector}, others...)); err != nil {
 		return nil, err
 	}

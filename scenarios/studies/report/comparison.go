@@ -85,7 +85,7 @@ func flyTracks(ctx context.Context, scenario *scenarios.Scenario, settings compa
 	workers.SetLimit(max(1, settings.Workers))
 	for i, arm := range settings.Arms {
 		workers.Go(func() error {
-			lines := newTimelines(len(scenario.Plan.Drones), len(tracks), scenario.Duration)
+			lines := newTimelines(len(scenario.Plan.Roster().Drones), len(tracks), scenario.Duration)
 			summary, err := scenario.Run(ctx, scenarios.Trial{Seed: seed, Arm: arm, Sink: lines, Detail: traces.Summary, Progress: settings.Progress})
 			if err == nil {
 				tracks[i] = lines.finish(names[i], &summary.Outcome)

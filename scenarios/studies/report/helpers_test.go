@@ -41,7 +41,7 @@ func saved(t testing.TB, page *Page) (path string, content []byte) {
 
 // pageOfNoise records what packs worst: in each step every drone turns, hands off and is briefly out, all at random.
 func pageOfNoise(scenario *scenarios.Scenario, step sim.Time) *Page {
-	recorder, collector := NewRecorder(scenario), traces.NewCollector(scenario.Plan.DroneNames(), scenario.Plan.Users())
+	recorder, collector := NewRecorder(scenario), traces.NewCollector(scenario.Plan.Roster())
 	sink, random := traces.Tee{recorder, collector}, rand.New(rand.NewPCG(1, 2))
 	between := func(low, high float64) float64 { return low + (high-low)*random.Float64() }
 	for start := sim.Time(0); start < scenario.Duration; start += step {

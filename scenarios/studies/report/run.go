@@ -19,11 +19,11 @@ const longestShown = 50
 
 // Recorder is the [traces.Sink] that gathers a run's page. It needs the detail [traces.Summary] or more.
 type Recorder struct {
-	scenario                   *scenarios.Scenario
-	timelines                  *timelines
-	drones, surfaces, blockers []flight
-	rates                      rates
-	latencies                  traces.Latencies
+	scenario                *scenarios.Scenario
+	timelines               *timelines
+	drones, nodes, blockers []flight
+	rates                   rates
+	latencies               traces.Latencies
 
 	onsets  []onset    // by drone, of its latest outage or its next
 	longest []incident // longest first, and the earlier of equals
@@ -44,13 +44,13 @@ type incident struct {
 
 // NewRecorder returns a recorder for one run of a scenario.
 func NewRecorder(scenario *scenarios.Scenario) *Recorder {
-	plan, duration := &scenario.Plan, scenario.Duration
+	plan, duration, roster := &scenario.Plan, scenario.Duration, scenario.Plan.Roster()
 	r := &Recorder{
-		scenario: scenario, timelines: newTimelines(len(plan.Drones), 1, duration), rates: newRates(len(plan.Drones)),
-		drones:   newFlights(len(plan.Drones), waypointRoom, duration),
-		surfaces: newFlights(len(plan.Surfaces), waypointRoom/16, duration),
+		scenario: scenario, timelines: newTimelines(len(roster.Drones), 1, duration), rates: newRates(len(plan.Drones)),
+		drones:   newFlights(len(roster.Drones), waypointRoom, duration),
+		nodes:    newFlights(len(plan.Stations)+len(plan.Surfaces), waypointRoom/16, duration),
 		blockers: newFlights(len(plan.Blockers), waypointRoom/16, duration),
-		onsets:   slices.Repeat([]onset{{route: traces.NoRoute}}, len(plan.Drones)),
+		onsets:   slices.Repeat([]onset{{route: traces.NoRoute}}, len(roster.Drones)),
 	}
 	r.timelines.onOutage = r.rank
 	return r
@@ -59,7 +59,9 @@ func NewRecorder(scenario *scenarios.Scenario) *Recorder {
 // Sample implements [traces.Sink].
 func (r *Recorder) Sample(s *traces.Sample) {
 	r.timelines.Sample(s)
-	r.rates.add(s)
+	if r.served(s.Drone) {
+		r.rates.add(s)
+	}
 	if s.Cause == traces.Connected {
 		r.onsets[s.Drone].route = s.Route
 	} else if r.timelines.drones[s.Drone].open.start == s.Start {
@@ -67,13 +69,16 @@ func (r *Recorder) Sample(s *traces.Sample) {
 	}
 }
 
+// served tells a drone or a user from a backhaul.
+func (r *Recorder) served(terminal int) bool { return terminal < len(r.scenario.Plan.Drones) }
+
 // Event implements [traces.Sink].
 func (r *Recorder) Event(e *traces.Event) {
 	switch e.Kind {
 	case traces.Leg:
 		r.drones[e.Drone].turn(e)
-	case traces.SurfaceLeg:
-		r.surfaces[e.Node-len(r.scenario.Plan.Stations)].turn(e)
+	case traces.StationLeg, traces.SurfaceLeg:
+		r.nodes[e.Node].turn(e)
 	case traces.BlockerLeg:
 		r.blockers[e.Node].turn(e)
 	case traces.Delivery:
@@ -139,7 +144,7 @@ func OfTrace(ctx context.Context, trace *replay.Trace) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	recorder, collector := NewRecorder(scenario), traces.NewCollector(trace.Drones, trace.Users)
+	recorder, collector := NewRecorder(scenario), traces.NewCollector(trace.Roster)
 	if err := trace.Stream(ctx, traces.Tee{recorder, collector}); err != nil {
 		return nil, err
 	}

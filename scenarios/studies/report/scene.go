@@ -129,11 +129,15 @@ func (r *Recorder) scene() scene {
 		path := framed(r.drones[i].until(end))
 		s.Flights, s.Thinned, heights = append(s.Flights, path), s.Thinned || r.drones[i].merged, append(heights, path["z"]...)
 	}
-	for _, station := range plan.Stations {
-		s.Bodies = append(s.Bodies, body{station.Name, "station", framed([]waypoint{{0, station.Position.Vec()}})})
+	for i, station := range plan.Stations {
+		path := r.nodes[i].until(end)
+		if place := station.Spec.Position; place != nil {
+			path = []waypoint{{0, place.Vec()}}
+		}
+		s.Bodies = append(s.Bodies, body{station.Name, "station", framed(path)})
 	}
 	for i, surface := range plan.Surfaces {
-		s.Bodies = append(s.Bodies, body{surface.Name, "surface", framed(r.surfaces[i].until(end))})
+		s.Bodies = append(s.Bodies, body{surface.Name, "surface", framed(r.nodes[len(plan.Stations)+i].until(end))})
 	}
 	for i, blocker := range plan.Blockers {
 		s.Bodies = append(s.Bodies, body{blocker.Name, "blocker", pathTable(r.blockers[i].until(end))})

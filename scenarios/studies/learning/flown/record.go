@@ -30,7 +30,7 @@ func (w world) fly(ctx context.Context, model *gru.Model, keep func(drone int, m
 		return w.scenario.Run(ctx, trial)
 	}
 	const mostMoments = 1 << 18 // in all, so that memory doesn't grow with the run
-	drones := len(w.scenario.Plan.Drones)
+	drones := len(w.scenario.Plan.Roster().Drones)
 	r := &recorder{diaries: make([]diary, drones), stretch: min(4096, max(64, mostMoments/drones)), keep: keep}
 	policy.Watch, trial.LabelHook = r.watch, r.label
 	summary, err := w.scenario.Run(ctx, trial)

@@ -198,7 +198,7 @@ func (d *generator) setPower(scenario *scenarios.Scenario) error {
 	}
 	shortfall = units.DB(math.Round(1000*float64(shortfall)) / 1000) // so that the last bits of a budget don't change the model
 	for i := range scenario.Plan.Stations {
-		scenario.Plan.Stations[i].Power *= units.Watts(shortfall.Ratio())
+		scenario.Plan.Stations[i].Spec.Power *= units.Watts(shortfall.Ratio())
 	}
 	return nil
 }

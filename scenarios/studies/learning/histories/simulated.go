@@ -59,9 +59,9 @@ func (s Simulated) Test(ctx context.Context, model *Trained, workers int) ([]his
 }
 
 func (s Simulated) check() error {
-	for _, surface := range s.Surfaces {
-		if surface.Position == nil {
-			return options.Faultf("", 0, "%s: a model of a history needs surfaces that stay in place, and %q has a mobility; give it a position", s.Name, surface.Name)
+	for _, node := range s.Plan.Infrastructure(s.Seed).Nodes {
+		if !node.Still(0) {
+			return options.Faultf("", 0, "%s: a model of a history needs stations and surfaces that stay in place, and %q moves or turns; give it a position and fixed angles", s.Name, node.Name)
 		}
 	}
 	for i := range s.Plan.Drones {
