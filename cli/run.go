@@ -82,7 +82,11 @@ func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary
 	}
 	metrics.writeTo(page)
 	all, heading := slices.Concat(summary.Drones, summary.Users), "drone"
-	if len(summary.Users) > 0 {
+	for _, backhaul := range summary.Backhauls {
+		backhaul.Name += " (backhaul)"
+		all = append(all, backhaul)
+	}
+	if len(all) > len(summary.Drones) {
 		heading = "terminal"
 	}
 	if len(all) == 1 {

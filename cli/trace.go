@@ -60,7 +60,7 @@ func (c *console) inspectTrace(path string) error {
 		Resolved string        `json:"resolved"`
 	}{
 		newFindings("trace", nil, trace.Caveats), trace.Format, trace.Program, trace.Detail, trace.Scenario, trace.Seed,
-		trace.Labels, trace.Duration.Seconds(), len(trace.Drones) - trace.Users, trace.Users, []traces.File{}, trace.Bundle.World.YAML,
+		trace.Labels, trace.Duration.Seconds(), trace.Served() - trace.Users, trace.Users, []traces.File{}, trace.Bundle.World.YAML,
 	}
 	for _, part := range trace.Bundle.Parts() {
 		report.Inputs = append(report.Inputs, part.Files...)

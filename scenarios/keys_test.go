@@ -82,8 +82,23 @@ var needs = map[string]string{
 	"city.level":        "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
 }
 
+// contexts gives, by a part of a key, what must be set for it to have an effect.
+var contexts = [][2]string{
+	{"stations[].wobble", "stations.0.mount=gimbal"}, {"stations[].navigation", "stations.0.mount=gimbal"},
+	{"stations[].facing.turn_rate", "stations.0.facing={toward: scout, lag: 20ms}"}, {"stations[].facing.lag", "stations.0.facing.toward=scout"},
+	{"surfaces[].facing.turn_rate", "surfaces.0.facing={between: [bs, scout], lag: 20ms}"}, {"surfaces[].facing.lag", "surfaces.0.facing.between=[bs, scout]"},
+	{"backhaul", "stations=[{name: bs, position: [0, 0, 6], facing: {azimuth: 30deg}, backhaul: east}, " +
+		"{name: east, position: [100, 300, 30], facing: {azimuth: -90deg}, power: -15dBm}, {name: west, position: [-90, 0, 6], facing: {azimuth: 60deg}, power: -30dBm}]"},
+	{"surfaces[].after", "surfaces=[{name: ris, position: [110, -40, 80], facing: {between: [b, hidden]}}, {name: b, position: [115, -45, 70], facing: {between: [bs, ris]}, mode: active, gain: 50dB}]"},
+	{"surfaces[].transmit_share", "surfaces.0.mode=star"}, {"surfaces[].gain", "surfaces.0.mode=active"}, {"surfaces[].power", "surfaces.0.mode=active"},
+	{"surfaces[].noise_figure", "surfaces.0.mode=active"}, {"energy.bias", "surfaces.0.mode=active"},
+}
+
 // others gives another value by the ending of a key, where halving its default won't do.
 var others = [][2]string{
+	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
+	{"surfaces[].gain", "10dB"}, {"surfaces[].power", "-30dBm"}, {"surfaces[].noise_figure", "50dB"},
+	{"stations[].navigation.level_error", "2m"}, {"stations[].navigation.height_error", "2m"}, {"stations[].navigation.correlation", "50ms"},
 	{"count", "2"}, {"traced).file", "FOLDER/paths.csv"}, {"reach", "1m"}, {"radio.tolerance", "3dB"}, {"taps", "2"}, {"seed", "5"}, {"name", "other"}, {"evm", "5%"}, {"latency", "1ms"}, {"duration", "77ms"},
 	{"redraw", "30ms"}, {"spread.azimuth", "8deg"}, {"spread.elevation", "4deg"}, {"facing.azimuth", "10deg"}, {"facing.elevation", "10deg"},
 	{"k_factor", "3dB"}, {"max_excess", "1mm"}, {"water_vapour", "3g/m3"}, {"humidity", "10%"}, {"rain", "5mm/h"}, {"fog", "0.5g/m3"},
@@ -102,7 +117,7 @@ var others = [][2]string{
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
 // trained model, or are refused. The scripts in cli/testdata cover them.
-var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|^blockers.*\.attitude|^(drones|users).*true_time_delay|-paper\)|\(exec\)`)
+var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|^blockers.*\.attitude|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
 
 var files = map[string]string{
 	"flights.csv": "flight,time,x,y,z\na,0,70,-9,35\na,1,75,-9,35\nb,0,70,-10,35\nb,1,70,-15,35\n",
@@ -149,6 +164,11 @@ func values(key options.Key) []string {
 
 // address returns the key as --set takes it, and what must be set before.
 func address(path string) (key string, before []string) {
+	for _, context := range contexts {
+		if strings.Contains(path, context[0]) {
+			before = append(before, context[1])
+		}
+	}
 	path = strings.ReplaceAll(path, "[]", ".0")
 	for section, assignment := range needs {
 		if strings.Contains(section, ".") && strings.HasPrefix(path, section) {

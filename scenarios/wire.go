@@ -94,6 +94,12 @@ func (w *wiring) loadFlights() {
 		plan.Drones = appendFlyers(plan.Drones, "", spec.Name, spec.Count, spec, flight)
 	})
 	for i, p := range w.platforms() {
+		if p.Position != nil {
+			if reason, clashes := w.clash(p.Position.Vec(), nil); clashes {
+				w.object(p.flightKey(), "%s %q %s", p.kind, p.name, reason)
+				continue
+			}
+		}
 		flight := w.loadFlight(p.flightKey(), p.name, nil, p.Flight())
 		if i < len(w.Stations) {
 			plan.Stations = appendFlyers(plan.Stations, "station/", p.name, nil, &w.Stations[i], flight)

@@ -112,6 +112,9 @@ func (k Kind) counts() bool { return k <= Delivery }
 // OfDrone reports whether events of this kind belong to a drone.
 func (k Kind) OfDrone() bool { return k < SurfaceLeg }
 
+// IsLeg reports whether events of this kind start a straight piece of something's flight.
+func (k Kind) IsLeg() bool { return k == Leg || k == StationLeg || k == SurfaceLeg || k == BlockerLeg }
+
 // Lasts reports whether events of this kind have an Until.
 func (k Kind) Lasts() bool { return k == Delivery || k == Outage || k == Drop || k == SurfaceSwitch }
 

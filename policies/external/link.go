@@ -38,7 +38,7 @@ func (l *programLink) Decide(observations []policies.Observation, decisions []po
 func Converse(peer Peer, site *policies.Site) (policies.Link, error) {
 	l := &link{peer: peer, site: site, validator: policies.NewValidator(site)}
 	for _, r := range site.Routes {
-		l.poses = append(l.poses, r.Pose)
+		l.motions = append(l.motions, motionOf(&r))
 	}
 	return l, greet(peer, greeting{Protocol: Version, Slot: "link", Seed: site.Seed, Site: siteOf(site)}, l.reply)
 }
@@ -47,7 +47,7 @@ type link struct {
 	peer      Peer
 	site      *policies.Site
 	validator *policies.Validator
-	poses     []geo.Pose // as last told
+	motions   []motion // as last told
 }
 
 type request struct {
@@ -56,8 +56,8 @@ type request struct {
 }
 
 type move struct {
-	Route int  `json:"route"`
-	Pose  pose `json:"pose"`
+	Route int `json:"route"`
+	motion
 }
 
 type observation struct {
@@ -126,9 +126,9 @@ func (l *link) requestOf(observations []policies.Observation) request {
 			o.Drone, o.Now, o.Probed, heard, o.Attached, beamOf(o.Serving), pointOf(o.Report.Position), o.Report.At, finite(o.Queue), o.Share,
 		}
 	}
-	for i := range l.poses {
-		if now := l.site.Routes[i].Pose; now != l.poses[i] {
-			l.poses[i], message.Moved = now, append(message.Moved, move{i, poseOf(now)})
+	for i := range l.motions {
+		if now := motionOf(&l.site.Routes[i]); now != l.motions[i] {
+			l.motions[i], message.Moved = now, append(message.Moved, move{i, now})
 		}
 	}
 	return message

@@ -52,18 +52,34 @@ type drone struct {
 	Interval    sim.Time `json:"interval_ps"`
 	Delay       sim.Time `json:"delay_ps"`
 	User        bool     `json:"user"`
+	Backhaul    bool     `json:"backhaul"`
 }
 
 type route struct {
-	Name      string     `json:"name"`
-	Station   int        `json:"station"`
-	Relayed   bool       `json:"relayed"`
-	Pose      pose       `json:"pose"`
+	Name    string `json:"name"`
+	Station int    `json:"station"`
+	Root    int    `json:"root"`
+	Relayed bool   `json:"relayed"`
+	motion
+	Airspace  box        `json:"airspace"`
 	Array     array      `json:"array"`
 	Codebooks []codebook `json:"codebooks"`
 	ProbeTime sim.Time   `json:"probe_time_ps"`
 	Hovers    bool       `json:"hovers"`
 	Drift     drift      `json:"drift"`
+}
+
+// motion is what changes of a route as its nodes move.
+type motion struct {
+	Pose     pose       `json:"pose"`
+	Velocity geo.Point  `json:"velocity"`
+	Spin     geo.Point  `json:"spin"`
+	Feed     geo.Point  `json:"feed"`
+	FeedRate [2]float64 `json:"feed_rate"`
+}
+
+func motionOf(r *policies.Route) motion {
+	return motion{poseOf(r.Pose), pointOf(r.Velocity), pointOf(r.Spin), pointOf(r.Feed), [2]float64{r.FeedRate.X, r.FeedRate.Y}}
 }
 
 type pose struct {
@@ -98,11 +114,11 @@ func siteOf(s *policies.Site) *site {
 	}
 	for _, d := range s.Drones {
 		n := d.Navigation
-		sent.Drones = append(sent.Drones, drone{d.Name, float64(n.Level), float64(n.Height), n.Correlation, n.Interval, n.Delay, d.User})
+		sent.Drones = append(sent.Drones, drone{d.Name, float64(n.Level), float64(n.Height), n.Correlation, n.Interval, n.Delay, d.User, d.Backhaul})
 	}
 	for _, r := range s.Routes {
 		sent.Routes = append(sent.Routes, route{
-			r.Name, r.Station, r.Relayed, poseOf(r.Pose), arrayOf(r.Array), levelsOf(r.Codebook), r.ProbeTime,
+			r.Name, r.Station, r.Root, r.Relayed, motionOf(&r), box{pointOf(r.Airspace.Min), pointOf(r.Airspace.Max)}, arrayOf(r.Array), levelsOf(r.Codebook), r.ProbeTime,
 			r.Hovers, drift{float64(r.Drift.Level), float64(r.Drift.Height), r.Drift.Correlation},
 		})
 	}

@@ -44,7 +44,7 @@ func newSite() *policies.Site {
 	addRoute := func(name string, side int, pose geo.Pose, snrAt100m units.DB, probeTime sim.Time) {
 		array := antenna.Array{Columns: side, Rows: side, Element: antenna.Cosine, Spacing: 0.5}
 		site.Routes = append(site.Routes, policies.Route{
-			Name: name, Relayed: len(site.Routes) > 0, Pose: pose, Array: array, Codebook: antenna.NewCodebook(array, 2), ProbeTime: probeTime,
+			Name: name, Relayed: len(site.Routes) > 0, Feed: r3.Vec{Z: 6}, Pose: pose, Array: array, Codebook: antenna.NewCodebook(array, 2), ProbeTime: probeTime,
 			Budget: func(_ int, position r3.Vec) units.DB {
 				direction, distance := geo.Bearing(pose.Position, position)
 				return snrAt100m + units.Decibels(max(0, r3.Dot(direction, pose.Normal))*1e4/(distance*distance))

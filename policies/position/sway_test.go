@@ -26,6 +26,7 @@ func hoveringSite(surfaces int, drift units.Metres) (*policies.Site, []*pursuit.
 		route := policies.Route{Pose: geo.Pose{Position: r3.Vec{X: 120, Z: -30}, Frame: geo.Facing(180*units.Degree, 0)}, Array: array, Codebook: antenna.NewCodebook(array, 2)}
 		if i > 0 {
 			route.Pose = geo.Pose{Position: r3.Vec{Y: 5 * float64(i-1)}, Frame: geo.Facing(0, 0)}
+			route.Feed = site.Routes[0].Pose.Position
 			route.Relayed, route.Hovers, route.Drift = true, true, mobility.Drift{Level: drift, Height: drift, Correlation: 10 * sim.Second}
 		}
 		site.Routes = append(site.Routes, route)

@@ -79,7 +79,7 @@ func (r *row) event(e *traces.Event) {
 		r.until(e.At, &e.Until)
 	}
 	switch e.Kind {
-	case traces.Leg, traces.SurfaceLeg, traces.BlockerLeg:
+	case traces.Leg, traces.StationLeg, traces.SurfaceLeg, traces.BlockerLeg:
 		r.leg(e)
 	case traces.SightLost, traces.SightGained, traces.SurfaceSwitch:
 		r.name(colObject, &r.nodes, &e.Node)
@@ -116,7 +116,7 @@ func (r *row) leg(e *traces.Event) {
 	r.vector(&colPosition, &e.Position)
 	r.vector(&colVelocity, &e.Velocity)
 	switch e.Kind {
-	case traces.SurfaceLeg:
+	case traces.StationLeg, traces.SurfaceLeg:
 		r.name(colObject, &r.nodes, &e.Node)
 	case traces.BlockerLeg:
 		r.name(colObject, &r.blockers, &e.Node)

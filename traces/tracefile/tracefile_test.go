@@ -68,6 +68,7 @@ func everyEvent(at sim.Time) []traces.Event {
 		}},
 		{Kind: traces.SurfaceLeg, Drone: nobody, Node: 1, Position: place}, {Kind: traces.BlockerLeg, Drone: nobody, Velocity: speed},
 		{Kind: traces.FeedLost, Drone: nobody, Route: 1}, {Kind: traces.FeedGained, Drone: nobody, Route: 1},
+		{Kind: traces.StationLeg, Drone: nobody, Position: place},
 	}
 	for i := range events {
 		events[i].At = at

@@ -168,16 +168,19 @@ func (a *analyser) finish(whole *scenarios.Summary) (*Analysis, error) {
 func (a *analyser) narrow(result *Analysis) {
 	part := a.collector.Outcome()
 	part.Fingerprint = result.Fingerprint
-	for i := range len(part.Drones) + len(part.Users) {
+	for i := range len(part.Drones) + len(part.Users) + len(part.Backhauls) {
 		part.Terminal(i).World = result.Terminal(i).World
 	}
 	result.Window = &Window{From: Seconds(a.from), To: Seconds(a.to)}
 	if a.drone != traces.NoDrone {
 		one, none := []traces.DroneOutcome{*part.Terminal(a.drone)}, []traces.DroneOutcome{}
-		if a.drone < len(part.Drones) {
-			part.Drones, part.Users = one, none
-		} else {
-			part.Drones, part.Users = none, one
+		switch {
+		case a.drone < len(part.Drones):
+			part.Drones, part.Users, part.Backhauls = one, none, none
+		case a.drone < len(part.Drones)+len(part.Users):
+			part.Drones, part.Users, part.Backhauls = none, one, none
+		default:
+			part.Drones, part.Users, part.Backhauls = none, none, one
 		}
 		part.Metrics, result.Window.Drone = one[0].Metrics, &one[0].Name
 	}

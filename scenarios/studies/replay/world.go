@@ -93,6 +93,8 @@ func (o *outline) Event(e *traces.Event) {
 	switch e.Kind {
 	case traces.Leg:
 		key.aspect, key.kind, value = flightsAspect, e.Kind, e.Position
+	case traces.StationLeg:
+		key.aspect, key.kind, value = "flights of stations", e.Kind, e.Position
 	case traces.SurfaceLeg, traces.BlockerLeg:
 		key.aspect, key.kind, value = "flights of surfaces or blockers", e.Kind, e.Position
 	case traces.SightLost, traces.FeedLost:

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sort"
+	"strings"
 
 	"gonum.org/v1/gonum/spatial/r3"
 

@@ -25,6 +25,8 @@ class Drone:
     delay_ps: int
     user: bool
     """It is a terminal on the ground, which is served like a drone."""
+    backhaul: bool
+    """It is a relay, which its donor serves like a drone. The routes of other stations have a budget of -inf for it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +67,9 @@ class Drift:
 
 @dataclass(slots=True)
 class Route:
-    """A way to serve a drone: from a station directly, or relayed by a surface.
+    """A way to serve a drone: from a station directly, or relayed by surfaces.
 
-    The pose, array and codebooks are those of the last panel. The pose follows a surface that moves.
+    The pose, array and codebooks are those of the last panel. The pose and the motion follow it as it moves.
     """
 
     index: int
@@ -82,6 +84,21 @@ class Route:
     hovers: bool
     """The panel is off its pose: by `drift`, and by a sway whose size and period are not told."""
     drift: Drift
+    root: int
+    """The station that links it to the network, which differs from `station` where that is a relay."""
+    airspace: Box
+    """The site's, widened to any relays that its station feeds."""
+    velocity: Vector = (0, 0, 0)
+    spin: Vector = (0, 0, 0)
+    """The panel's rate of turn, as a vector in radians a second."""
+    feed: Vector = (0, 0, 0)
+    """Where the station or surface is that feeds a relayed route's panel."""
+    feed_rate: tuple[float, float] = (0, 0)
+    """The direction cosines a second by which the feed moves on the panel."""
+
+    def _move(self, motion: Message) -> None:
+        self.pose, self.feed_rate = _pose(motion["pose"]), (motion["feed_rate"][0], motion["feed_rate"][1])
+        self.velocity, self.spin, self.feed = (vector_of(motion[key]) for key in ("velocity", "spin", "feed"))
 
     def toward(self, point: Vector, level: int = 0) -> Beam:
         """Return the beam nearest to a point, focused on it."""
@@ -105,7 +122,7 @@ class Site:
         self.routes = [_route(index, route) for index, route in enumerate(site["routes"])]
         self.map = build(MapAccuracy, site["map"])
         """The errors of `buildings`, `blocked` and `clearances`."""
-        self.airspace = Box(vector_of(site["airspace"]["min"]), vector_of(site["airspace"]["max"]))
+        self.airspace = _box(site["airspace"])
         """Where the drones may fly."""
         self.carrier_hz: float = site["carrier_hz"]
         self.diffraction: bool = site["diffraction"]
@@ -143,12 +160,11 @@ class Site:
     def phases(self, route: int, point: Vector) -> NDArray[np.float64]:
         """Return the radians for each element that focus a relayed route on a point, for `Decision.phases`."""
         surface = self.routes[route]
-        station = next(r for r in self.routes if r.station == surface.station and not r.relayed)
         wavelength = 299_792_458 / self.carrier_hz
         pose = surface.pose
         elements = pose.position + wavelength * surface.array.offsets() @ np.array([pose.across, pose.up])
         detour = np.zeros(len(elements))
-        for end in station.pose.position, point:
+        for end in surface.feed, point:
             detour += np.linalg.norm(elements - end, axis=1) - pose.bearing(end)[1]
         return 2 * np.pi / wavelength * detour
 
@@ -159,7 +175,7 @@ class Site:
 
     def _follow(self, message: Message) -> None:
         for move in message.get("moved", ()):
-            self.routes[move["route"]].pose = _pose(move["pose"])
+            self.routes[move["route"]]._move(move)
 
 
 def _pose(pose: Message) -> Pose:
@@ -168,7 +184,7 @@ def _pose(pose: Message) -> Pose:
 
 def _route(index: int, route: Message) -> Route:
     widths = tuple(math.inf if width is None else width for width in route["array"]["beamwidths"])
-    return Route(
+    made = Route(
         index,
         route["name"],
         route["station"],
@@ -179,4 +195,12 @@ def _route(index: int, route: Message) -> Route:
         route["probe_time_ps"],
         route["hovers"],
         build(Drift, route["drift"]),
+        route["root"],
+        _box(route["airspace"]),
     )
+    made._move(route)
+    return made
+
+
+def _box(box: Message) -> Box:
+    return Box(vector_of(box["min"]), vector_of(box["max"]))
