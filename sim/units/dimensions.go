@@ -73,9 +73,6 @@ var (
 		shown(new(big.Rat).SetFloat64(float64(Degree)).String(), "deg ° º degree degrees"),
 		shown("1", "rad radian radians"), read("1e-3", "mrad"),
 	}}
-	angularRate = &Dimension{Name: "rate of turn", Example: "60deg/s", units: []unit{
-		shown(new(big.Rat).SetFloat64(float64(Degree)).String(), "deg/s °/s º/s"), shown("1", "rad/s"),
-	}}
 	ratio = &Dimension{Name: "ratio", Example: "3dB", units: []unit{shown("1", "dB dBi")}}
 	power = &Dimension{Name: "power", Example: "20dBm", units: []unit{
 		shown("1", "W"), shown("1e-3", "dBm").inDecibels(), shown("1e-3", "mW"), shown("1e-6", "uW µW μW"),

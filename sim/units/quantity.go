@@ -21,7 +21,6 @@ func (Hertz) dimension() *Dimension        { return frequency }
 func (Metres) dimension() *Dimension       { return length }
 func (Speed) dimension() *Dimension        { return speed }
 func (Angle) dimension() *Dimension        { return angle }
-func (AngularRate) dimension() *Dimension  { return angularRate }
 func (DB) dimension() *Dimension           { return ratio }
 func (Watts) dimension() *Dimension        { return power }
 func (BitRate) dimension() *Dimension      { return bitRate }
@@ -42,7 +41,6 @@ func (f Hertz) String() string        { return frequency.Format(float64(f)) }
 func (m Metres) String() string       { return length.Format(float64(m)) }
 func (s Speed) String() string        { return speed.Format(float64(s)) }
 func (a Angle) String() string        { return angle.Format(float64(a)) }
-func (r AngularRate) String() string  { return angularRate.Format(float64(r)) }
 func (d DB) String() string           { return ratio.Format(float64(d)) }
 func (w Watts) String() string        { return power.Format(float64(w)) }
 func (r BitRate) String() string      { return bitRate.Format(float64(r)) }

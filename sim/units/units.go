@@ -12,8 +12,6 @@ type (
 	Speed float64
 	// Angle is in radians.
 	Angle float64
-	// AngularRate is in radians a second.
-	AngularRate float64
 	// DB is a ratio of powers in decibels.
 	DB float64
 	// Watts is a power; files may give it in dBm.
