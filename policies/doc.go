@@ -1,6 +1,7 @@
-// Package policies defines the two slots that a policy can fill, and their
+// Package policies defines the slots that a policy can fill, and their
 // registries. A [Link] picks routes and beams from probes and position
-// reports; a [Precoder] sets the phases of a transmitting surface.
+// reports; a [Precoder] sets the phases of a transmitting surface; a
+// [Trajectory] flies the nodes whose mobility is controlled.
 //
 // A policy is one instance a run. It is handed all that is due at one instant,
 // states the cost of each decision, and is closed at the end. It sees only what

@@ -1,4 +1,4 @@
-// Package external registers exec, the policy for both slots that is another
+// Package external registers exec, the policy for every slot that is another
 // program. They talk in lines of JSON over the program's standard input and
 // output, as docs/protocol.md describes.
 //

@@ -36,28 +36,21 @@ func (l *programLink) Decide(observations []policies.Observation, decisions []po
 
 // Converse greets a peer, and returns it as a link policy. Closing that leaves the peer open.
 func Converse(peer Peer, site *policies.Site) (policies.Link, error) {
-	l := &link{peer: peer, site: site, validator: policies.NewValidator(site)}
-	for _, r := range site.Routes {
-		l.motions = append(l.motions, motionOf(&r))
-	}
-	return l, greet(peer, greeting{Protocol: Version, Slot: "link", Seed: site.Seed, Site: siteOf(site)}, l.reply)
+	l := &link{peer: peer, site: site, validator: policies.NewValidator(site), motions: motionsOf(site), source: source{site: site}}
+	return l, greet(peer, greeting{Protocol: Version, Slot: "link", Seed: site.Seed, Site: siteOf(site)}, &l.source)
 }
 
 type link struct {
 	peer      Peer
 	site      *policies.Site
 	validator *policies.Validator
-	motions   []motion // as last told
+	motions   motions
+	source    source
 }
 
 type request struct {
 	Observations []observation `json:"observations"`
 	Moved        []move        `json:"moved,omitempty"`
-}
-
-type move struct {
-	Route int `json:"route"`
-	motion
 }
 
 type observation struct {
@@ -87,6 +80,8 @@ type linkAnswer struct {
 	question
 }
 
+func (a *linkAnswer) answered() bool { return a.Decisions != nil }
+
 type decision struct {
 	Use    beam      `json:"use"`
 	Phases []float64 `json:"phases"`
@@ -95,13 +90,11 @@ type decision struct {
 }
 
 func (l *link) Decide(observations []policies.Observation, decisions []policies.Decision) error {
-	if err := send(l.peer, l.requestOf(observations)); err != nil {
-		return err
-	}
-	answers, err := l.await()
+	answer, err := exchange[linkAnswer](l.peer, l.requestOf(observations), &l.source)
 	if err != nil {
 		return err
 	}
+	answers := answer.Decisions
 	if len(answers) != len(observations) {
 		return fmt.Errorf("gave %d decisions for %d observations; give one for each, in order", len(answers), len(observations))
 	}
@@ -116,7 +109,7 @@ func (l *link) Decide(observations []policies.Observation, decisions []policies.
 func (*link) Close() error { return nil }
 
 func (l *link) requestOf(observations []policies.Observation) request {
-	message := request{Observations: make([]observation, len(observations))}
+	message := request{Observations: make([]observation, len(observations)), Moved: l.motions.follow(l.site)}
 	for i, o := range observations {
 		heard := make([]reading, len(o.Heard))
 		for j, r := range o.Heard {
@@ -126,36 +119,7 @@ func (l *link) requestOf(observations []policies.Observation) request {
 			o.Drone, o.Now, o.Probed, heard, o.Attached, beamOf(o.Serving), pointOf(o.Report.Position), o.Report.At, finite(o.Queue), o.Share,
 		}
 	}
-	for i := range l.motions {
-		if now := motionOf(&l.site.Routes[i]); now != l.motions[i] {
-			l.motions[i], message.Moved = now, append(message.Moved, move{i, now})
-		}
-	}
 	return message
-}
-
-// await replies to questions until the decisions come.
-func (l *link) await() ([]decision, error) {
-	for {
-		var answer linkAnswer
-		if err := receive(l.peer, &answer); err != nil {
-			return nil, err
-		}
-		if answer.Decisions != nil {
-			return answer.Decisions, answer.absent()
-		}
-		if err := l.reply(&answer.question); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (l *link) reply(q *question) error {
-	r, err := q.replyFrom(l.site)
-	if err != nil {
-		return err
-	}
-	return send(l.peer, r)
 }
 
 // accept checks here what the network would, so that the fault is put down to the command.

@@ -1,7 +1,6 @@
 package external
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/skybeam-sim/skybeam/policies"
@@ -18,8 +17,7 @@ func (c *Config) NewPrecoder(setup policies.PrecoderSetup) (policies.Precoder, e
 	for _, f := range setup.FrontEnds {
 		hello.FrontEnds = append(hello.FrontEnds, frontEnd(f))
 	}
-	refuse := func(*question) error { return errors.New("asked a question, which only a link policy may") }
-	if err := p.greet("the precoder", func() error { return greet(p, hello, refuse) }); err != nil {
+	if err := p.greet("the precoder", func() error { return greet(p, hello, &source{}) }); err != nil {
 		return nil, err
 	}
 	return &precoder{p, setup.FrontEnds}, nil

@@ -29,6 +29,8 @@ func TestTheProtocolCarriesEveryField(t *testing.T) {
 		reflect.TypeFor[policies.Report](): 2, reflect.TypeFor[policies.Beam](): 4, reflect.TypeFor[policies.Decision](): 5,
 		reflect.TypeFor[policies.Cost](): 2, reflect.TypeFor[policies.PrecoderSetup](): 2, reflect.TypeFor[policies.Sounding](): 5,
 		reflect.TypeFor[policies.Pattern](): 3, reflect.TypeFor[policies.MapAccuracy](): 3, reflect.TypeFor[mobility.Drift](): 3,
+		reflect.TypeFor[policies.FlightSite](): 5, reflect.TypeFor[policies.Flier](): 15, reflect.TypeFor[policies.Situation](): 3,
+		reflect.TypeFor[policies.FlierState](): 4, reflect.TypeFor[policies.DroneState](): 6, reflect.TypeFor[policies.Manoeuvre](): 2,
 	} {
 		if kind.NumField() != fields {
 			t.Errorf("%v has %d fields, and the protocol knows of %d", kind, kind.NumField(), fields)

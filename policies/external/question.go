@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -11,21 +12,55 @@ import (
 	"github.com/skybeam-sim/skybeam/policies"
 )
 
-// question is what a link policy may send in place of an answer that it owes.
+// question is what a policy may send in place of an answer that it owes.
 type question struct {
 	Ask *struct {
-		Budgets []struct {
-			Route    int       `json:"route"`
-			Drone    int       `json:"drone"`
-			Position []float64 `json:"position"`
-		} `json:"budgets"`
-		Clearances []struct {
-			sightLine
-			Limit float64 `json:"limit_m"`
-		} `json:"clearances"`
-		Blocked   []sightLine `json:"blocked"`
-		Buildings bool        `json:"buildings"`
+		siteQuestions
+		flightQuestions
 	} `json:"ask"`
+}
+
+func (q *question) asked() *question { return q }
+
+// source is what a policy's questions are answered from. What its slot may not ask about is nil.
+type source struct {
+	site   *policies.Site
+	flight *policies.FlightSite
+}
+
+func (s *source) reply(peer Peer, q *question) error {
+	if q.Ask == nil {
+		return errors.New("printed an object with neither an answer nor a question; see docs/protocol.md")
+	}
+	var r reply
+	if err := cmp.Or(q.Ask.siteQuestions.replyFrom(s.site, &r), q.Ask.flightQuestions.replyFrom(s.flight, &r.flightReplies)); err != nil {
+		return err
+	}
+	return send(peer, &r)
+}
+
+type siteQuestions struct {
+	Budgets    []budgetCase `json:"budgets"`
+	Clearances []struct {
+		sightLine
+		Limit float64 `json:"limit_m"`
+	} `json:"clearances"`
+	Blocked   []sightLine `json:"blocked"`
+	Buildings bool        `json:"buildings"`
+}
+
+type budgetCase struct {
+	Route    int       `json:"route"`
+	Drone    int       `json:"drone"`
+	Position []float64 `json:"position"`
+}
+
+func (c budgetCase) check(site *policies.Site) (position r3.Vec, err error) {
+	if c.Route < 0 || c.Route >= len(site.Routes) || c.Drone < 0 || c.Drone >= len(site.Drones) {
+		return position, fmt.Errorf("asked for the budget of route %d and drone %d, and there are routes 0 to %d and drones 0 to %d",
+			c.Route, c.Drone, len(site.Routes)-1, len(site.Drones)-1)
+	}
+	return positionOf(c.Position)
 }
 
 type sightLine struct {
@@ -38,6 +73,7 @@ type reply struct {
 	Clearances []float64  `json:"clearances_m,omitzero"`
 	Blocked    []bool     `json:"blocked,omitzero"`
 	Buildings  []building `json:"buildings,omitzero"`
+	flightReplies
 }
 
 type building struct {
@@ -60,58 +96,65 @@ const (
 	longestClearance = 1000
 )
 
-func (q *question) replyFrom(site *policies.Site) (*reply, error) {
-	if q.Ask == nil {
-		return nil, errors.New("printed an object with neither an answer nor a question; see docs/protocol.md")
+func (q *siteQuestions) replyFrom(site *policies.Site, r *reply) error {
+	if site == nil && (q.Budgets != nil || q.Blocked != nil || q.Clearances != nil || q.Buildings) {
+		return errors.New("asked a question, which only a link or trajectory policy may")
 	}
-	var r reply
-	for _, asked := range q.Ask.Budgets {
-		if asked.Route < 0 || asked.Route >= len(site.Routes) || asked.Drone < 0 || asked.Drone >= len(site.Drones) {
-			return nil, fmt.Errorf("asked for the budget of route %d and drone %d, and there are routes 0 to %d and drones 0 to %d",
-				asked.Route, asked.Drone, len(site.Routes)-1, len(site.Drones)-1)
-		}
-		position, err := vectorOf(asked.Position)
+	for _, asked := range q.Budgets {
+		position, err := asked.check(site)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		r.Budgets = append(r.Budgets, finite(site.Routes[asked.Route].Budget(asked.Drone, position)))
 	}
-	for _, line := range q.Ask.Blocked {
+	for _, line := range q.Blocked {
 		from, to, err := line.ends()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		r.Blocked = append(r.Blocked, site.City.Blocked(from, to))
 	}
-	for _, line := range q.Ask.Clearances {
+	for _, line := range q.Clearances {
 		from, to, err := line.ends()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if line.Limit <= 0 || line.Limit > longestClearance {
-			return nil, fmt.Errorf("asked for a clearance with a limit_m of %v; give above 0 and up to %d", line.Limit, longestClearance)
+			return fmt.Errorf("asked for a clearance with a limit_m of %v; give above 0 and up to %d", line.Limit, longestClearance)
 		}
 		r.Clearances = append(r.Clearances, site.City.NewSight().Clearance(from, to, line.Limit))
 	}
-	if q.Ask.Buildings {
+	if q.Buildings {
 		r.Buildings = []building{}
 		for _, b := range site.City.Buildings() {
 			r.Buildings = append(r.Buildings, building{b.Name, b.Rings, b.Base, b.Height})
 		}
 	}
-	return &r, nil
+	return nil
 }
 
 func (l sightLine) ends() (from, to r3.Vec, err error) {
-	if from, err = vectorOf(l.From); err == nil {
-		to, err = vectorOf(l.To)
+	if from, err = positionOf(l.From); err == nil {
+		to, err = positionOf(l.To)
 	}
 	return from, to, err
 }
 
-func vectorOf(numbers []float64) (r3.Vec, error) {
+func positionOf(numbers []float64) (r3.Vec, error) {
+	return vectorOf("asked about the position", numbers)
+}
+
+// optionalVector is zero for one that was left out.
+func optionalVector(did string, numbers []float64) (r3.Vec, error) {
+	if numbers == nil {
+		return r3.Vec{}, nil
+	}
+	return vectorOf(did, numbers)
+}
+
+func vectorOf(did string, numbers []float64) (r3.Vec, error) {
 	if len(numbers) != 3 || slices.ContainsFunc(numbers, func(x float64) bool { return math.Abs(x) > farthest }) {
-		return r3.Vec{}, fmt.Errorf("asked about the position %v; give [x, y, z] in metres, each within ±%g", numbers[:min(len(numbers), 6)], farthest)
+		return r3.Vec{}, fmt.Errorf("%s %v; give [x, y, z], each within ±%g", did, numbers[:min(len(numbers), 6)], farthest)
 	}
 	return r3.Vec{X: numbers[0], Y: numbers[1], Z: numbers[2]}, nil
 }

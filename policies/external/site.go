@@ -125,6 +125,31 @@ func siteOf(s *policies.Site) *site {
 	return sent
 }
 
+// motions is those of the routes, as last told.
+type motions []motion
+
+type move struct {
+	Route int `json:"route"`
+	motion
+}
+
+func motionsOf(s *policies.Site) (told motions) {
+	for i := range s.Routes {
+		told = append(told, motionOf(&s.Routes[i]))
+	}
+	return told
+}
+
+// follow returns those that have changed since.
+func (told motions) follow(s *policies.Site) (moved []move) {
+	for i := range told {
+		if now := motionOf(&s.Routes[i]); now != told[i] {
+			told[i], moved = now, append(moved, move{i, now})
+		}
+	}
+	return moved
+}
+
 func poseOf(p geo.Pose) pose {
 	return pose{pointOf(p.Position), pointOf(p.Normal), pointOf(p.Across), pointOf(p.Up)}
 }

@@ -63,6 +63,29 @@ func receive[Answer any](peer Peer, into *Answer) error {
 	return decode(line, into)
 }
 
+// answerOrQuestion is a line from a program that owes an answer.
+type answerOrQuestion[Line any] interface {
+	*Line
+	answered() bool
+	asked() *question
+}
+
+// exchange sends a message, and replies to questions until its answer comes.
+func exchange[Line any, Pointer answerOrQuestion[Line], Message any](peer Peer, message Message, from *source) (Pointer, error) {
+	err := send(peer, message)
+	for err == nil {
+		line := Pointer(new(Line))
+		if err = receive(peer, (*Line)(line)); err != nil {
+			break
+		}
+		if line.answered() {
+			return line, line.asked().absent()
+		}
+		err = from.reply(peer, line.asked())
+	}
+	return nil, err
+}
+
 // greeting is the first message.
 type greeting struct {
 	Protocol  int        `json:"protocol"`
@@ -70,6 +93,9 @@ type greeting struct {
 	Seed      uint64     `json:"seed"`
 	Site      *site      `json:"site,omitempty"`
 	FrontEnds []frontEnd `json:"front_ends,omitempty"`
+
+	Fliers       []flier  `json:"fliers,omitempty"`
+	FlightPeriod sim.Time `json:"flight_period_ps,omitempty"`
 }
 
 // welcome is the answer to a greeting, or a question that comes before it.
@@ -80,7 +106,7 @@ type welcome struct {
 
 // greet sends the greeting and waits to be welcomed. Libraries print as they
 // load, before a program can stop them, so until then other text goes to standard error.
-func greet(peer Peer, hello greeting, reply func(*question) error) error {
+func greet(peer Peer, hello greeting, from *source) error {
 	err := send(peer, hello)
 	var firstStray string
 	for banner := 0; err == nil; {
@@ -104,7 +130,7 @@ func greet(peer Peer, hello greeting, reply func(*question) error) error {
 		switch err = decode(line, &answer); {
 		case err != nil:
 		case answer.Protocol == nil:
-			err = reply(&answer.question)
+			err = from.reply(peer, &answer.question)
 		case *answer.Protocol != Version:
 			return fmt.Errorf("speaks protocol %d, and this skybeam speaks %d; install both from one clone", *answer.Protocol, Version)
 		default:

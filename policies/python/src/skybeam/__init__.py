@@ -1,6 +1,7 @@
 """Write policies for the skybeam simulator, run it, and learn in it. docs/python.md is the manual.
 
-Subclass `LinkPolicy` or `Precoder`, and name the script with `program`. `run`, `compare` and `batch` start skybeam.
+Subclass `LinkPolicy`, `Precoder` or `TrajectoryPolicy`, and name the script with `program`.
+`run`, `compare` and `batch` start skybeam.
 `skybeam.gym` has the Gymnasium environment, and `skybeam.pursuit` the beam keeping of the built-in policies.
 """
 
@@ -12,6 +13,18 @@ from ._process import InputError, SkybeamError, call, program
 from ._results import Run, batch, compare, read_results, read_trace, run
 from ._simulation import Simulation, Truth
 from ._site import Box, Building, Drift, Drone, MapAccuracy, Route, Site
+from ._trajectory import (
+    DroneState,
+    Flier,
+    FlierState,
+    FlightSite,
+    Manoeuvre,
+    Placement,
+    Prospect,
+    Situation,
+    Steering,
+    TrajectoryPolicy,
+)
 from ._wire import SECOND
 
 __all__ = [
@@ -26,21 +39,31 @@ __all__ = [
     "Decision",
     "Drift",
     "Drone",
+    "DroneState",
+    "Flier",
+    "FlierState",
+    "FlightSite",
     "FrontEnd",
     "InputError",
     "LinkPolicy",
+    "Manoeuvre",
     "MapAccuracy",
     "Observation",
     "Pattern",
+    "Placement",
     "Pose",
     "Precoder",
+    "Prospect",
     "Reading",
     "Route",
     "Run",
     "Simulation",
     "Site",
+    "Situation",
     "SkybeamError",
     "Sounding",
+    "Steering",
+    "TrajectoryPolicy",
     "Truth",
     "Vector",
     "batch",

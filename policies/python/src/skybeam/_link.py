@@ -1,6 +1,5 @@
 """Link policies, which choose each drone's route and beam."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._panels import Beam, Vector, vector_of
 from ._site import Site
-from ._wire import SECOND, VERSION, Message, connect, flat
+from ._wire import SECOND, VERSION, Message, connect, flat, unbounded
 
 
 class Reading(NamedTuple):
@@ -109,7 +108,7 @@ def observations_in(message: Message, site: Site) -> list[Observation]:
             Beam(*o["serving"]),
             vector_of(o["position"]),
             o["reported_at_ps"],
-            math.inf if o["queue_bits"] is None else float(o["queue_bits"]),
+            unbounded(o["queue_bits"]),
             float(o["share"]),
         )
         for o in message["observations"]

@@ -49,6 +49,7 @@ def run(
     *,
     link: str | None = None,
     precoder: str | None = None,
+    trajectory: str | None = None,
     seed: int | None = None,
     trace: Path | None = None,
     set: Mapping[str, Setting] | None = None,
@@ -56,7 +57,8 @@ def run(
     binary: Path | None = None,
 ) -> Run:
     """Fly a scenario once. The arguments are the flags of `skybeam run`."""
-    flags = _flags(link=link, precoder=precoder, seed=seed, trace=trace) + scenario_flags(set, define)
+    flags = _flags(link=link, precoder=precoder, trajectory=trajectory)
+    flags += _flags(seed=seed, trace=trace) + scenario_flags(set, define)
     summary = call("run", *flags, "--", scenario, binary=binary)
     return Run(summary["metrics"], summary["fingerprint"], summary)
 
@@ -66,6 +68,7 @@ def compare(
     *,
     links: Sequence[str] = (),
     precoders: Sequence[str] = (),
+    trajectories: Sequence[str] = (),
     seeds: int | None = None,
     workers: int | None = None,
     set: Mapping[str, Setting] | None = None,
@@ -81,7 +84,8 @@ def compare(
     _need("pandas")
     import pandas as pd
 
-    flags = _flags(link=links, precoder=precoders, seeds=seeds, workers=workers) + scenario_flags(set, define)
+    flags = _flags(link=links, precoder=precoders, trajectory=trajectories)
+    flags += _flags(seeds=seeds, workers=workers) + scenario_flags(set, define)
     result = call("compare", *flags, "--", scenario, binary=binary)
     arms = result.pop("arms")
     frame = pd.DataFrame([_row(arm, metric) for metric in arms[0]["metrics"] for arm in arms]).set_index("metric")
@@ -103,8 +107,7 @@ def _row(arm: Mapping[str, Any], metric: str) -> dict[str, Any]:
     }
     return {
         "metric": metric,
-        "link": arm["link"],
-        "precoder": arm["precoder"],
+        **{slot: arm[slot] for slot in ("link", "precoder", "trajectory")},
         **{key: _number(figure) for key, figure in figures.items()},
         "values": [_number(figure) for figure in estimate["values"]],
     }

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import os
 import sys
 from typing import IO, Any, TypeVar
@@ -20,6 +21,11 @@ Record = TypeVar("Record")
 def build(kind: type[Record], message: Message) -> Record:
     """Make a dataclass of a message, which a later skybeam may have added fields to."""
     return kind(**{name: message[name] for name in kind.__annotations__})
+
+
+def unbounded(number: float | None, infinity: float = math.inf) -> float:
+    """Read a number for which null stands for an infinity."""
+    return infinity if number is None else float(number)
 
 
 def _plain(value: Any) -> Any:
