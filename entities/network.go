@@ -1,6 +1,7 @@
 package entities
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/skybeam-sim/skybeam/entities/control"
@@ -12,6 +13,7 @@ import (
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
@@ -21,8 +23,10 @@ type Setup struct {
 	Link       policies.LinkConfig
 	Precoder   policies.PrecoderConfig   // needed only if the plan [Plan.Precodes]
 	Trajectory policies.TrajectoryConfig // needed only if the plan [Plan.Steers]
-	Sink       traces.Sink
-	Detail     traces.Detail // of the records; it changes nothing else
+	// Scheduler, if set, takes the place of every station's own.
+	Scheduler *options.Choice[policies.SchedulerConfig]
+	Sink      traces.Sink
+	Detail    traces.Detail // of the records; it changes nothing else
 	// LabelHook, if set, is shown each observation beside the truth, to label
 	// training examples. The truth is valid only during the call.
 	LabelHook func(*policies.Observation, oracle.Truth)
@@ -34,6 +38,7 @@ type Network struct {
 	world      *world.World
 	controller control.Controller
 	precoding  *control.Precoding
+	schedulers []policies.Scheduler
 	scorer     *score.Scorer
 }
 
@@ -56,7 +61,9 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	if n.precoding, err = control.OpenPrecoding(setup.Precoder, &n.plant, hardware); err != nil {
 		return nil, errors.Join(err, n.controller.Close())
 	}
-	n.buildMAC(plan)
+	if err := n.buildMAC(plan, setup.Scheduler); err != nil {
+		return nil, errors.Join(err, n.closePolicies())
+	}
 	n.buildConnections(plan)
 	n.scorer = score.NewScorer(score.Config{
 		Clock: clock, Scratch: n.plant.Scratch, Sink: setup.Sink, Detail: setup.Detail,
@@ -67,16 +74,24 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	return n, nil
 }
 
-func (n *Network) buildMAC(plan *Plan) {
+func (n *Network) buildMAC(plan *Plan, scheduler *options.Choice[policies.SchedulerConfig]) (err error) {
 	w := n.world
 	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Probe: plan.Control.Probe, Switching: n.controller.Costs().Switching}
 	for i, station := range w.Stations {
 		spec := plan.Stations[i].Spec
-		equipment := link.NewEquipment(&spec.FrontEndSpec, w, station, spec.Lends())
-		config.Cells = append(config.Cells, mac.CellConfig{Spec: spec.Spec, Chains: spec.Chains(), GroupSwitch: spec.GroupSwitch(), Equip: func(g *mac.Group) {
+		cell := mac.CellConfig{Spec: spec.Spec, Chains: spec.Chains(), GroupSwitch: spec.GroupSwitch()}
+		if cell.Scheduler = *cmp.Or(scheduler, &cell.Scheduler); cell.Lends() {
+			if cell.Policy, err = mac.OpenScheduler(&cell.Spec, n.plant.Scratch.Medium, station); err != nil {
+				return err
+			}
+			n.schedulers = append(n.schedulers, cell.Policy)
+		}
+		equipment := link.NewEquipment(&spec.FrontEndSpec, w, station, cell.Lends())
+		cell.Equip = func(g *mac.Group) {
 			g.FrontEnd = equipment.NewFrontEnd()
 			n.precoding.Watch(g)
-		}})
+		}
+		config.Cells = append(config.Cells, cell)
 	}
 	for _, surface := range w.Surfaces {
 		config.SurfaceWatts = append(config.SurfaceWatts, plan.Energy.PatternWatts(surface))
@@ -85,6 +100,7 @@ func (n *Network) buildMAC(plan *Plan) {
 		config.Bearers = append(config.Bearers, plan.bearer(w.Seed, i))
 	}
 	n.plant.MAC = mac.New(config)
+	return nil
 }
 
 func (n *Network) buildConnections(plan *Plan) {
@@ -126,7 +142,7 @@ func (n *Network) start(frame sim.Time, site *control.Site) {
 func (n *Network) Caveats() []string { return n.world.Caveats() }
 
 // Err returns a policy's failure, after which no decision is made and the records mean nothing.
-func (n *Network) Err() error { return n.plant.Err() }
+func (n *Network) Err() error { return cmp.Or(n.plant.Err(), n.plant.MAC.Err()) }
 
 // Unfinished returns a drone's time and bits that the sink has yet to be told of; see [score.Scorer.Unfinished].
 func (n *Network) Unfinished(drone int) traces.Sample { return n.scorer.Unfinished(drone) }
@@ -134,5 +150,13 @@ func (n *Network) Unfinished(drone int) traces.Sample { return n.scorer.Unfinish
 // Close emits the last records, up to the scheduler's present time, and closes the policies.
 func (n *Network) Close() error {
 	n.scorer.Close()
-	return errors.Join(n.plant.Err(), n.controller.Close(), n.precoding.Close())
+	return errors.Join(n.Err(), n.closePolicies())
+}
+
+func (n *Network) closePolicies() error {
+	faults := []error{n.controller.Close(), n.precoding.Close()}
+	for _, scheduler := range n.schedulers {
+		faults = append(faults, scheduler.Close())
+	}
+	return errors.Join(faults...)
 }

@@ -1,7 +1,8 @@
 // Package policies defines the slots that a policy can fill, and their
 // registries. A [Link] picks routes and beams from probes and position
 // reports; a [Precoder] sets the phases of a transmitting surface; a
-// [Trajectory] flies the nodes whose mobility is controlled.
+// [Trajectory] flies the nodes whose mobility is controlled; a [Scheduler]
+// shares a station's airtime and power.
 //
 // A policy is one instance a run. It is handed all that is due at one instant,
 // states the cost of each decision, and is closed at the end. It sees only what

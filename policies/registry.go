@@ -13,15 +13,18 @@ var (
 	Links        = options.NewRegistry[LinkConfig]("link policy", "name")
 	Precoders    = options.NewRegistry[PrecoderConfig]("precoder", "name")
 	Trajectories = options.NewRegistry[TrajectoryConfig]("trajectory policy", "name")
+	Schedulers   = options.NewRegistry[SchedulerConfig]("scheduler", "name")
 )
 
 // Register adds a policy whose options are the struct C. It enters each slot
-// whose interface *C implements: [LinkConfig], [PrecoderConfig] or [TrajectoryConfig].
-// It panics if there is none, or if the name is taken.
+// whose interface *C implements: [LinkConfig], [PrecoderConfig], [TrajectoryConfig]
+// or [SchedulerConfig]. It panics if there is none, or if the name is taken.
 func Register[C any](name, summary string) {
-	entered := []bool{enter[C](Links, name, summary), enter[C](Precoders, name, summary), enter[C](Trajectories, name, summary)}
+	entered := []bool{
+		enter[C](Links, name, summary), enter[C](Precoders, name, summary), enter[C](Trajectories, name, summary), enter[C](Schedulers, name, summary),
+	}
 	if !slices.Contains(entered, true) {
-		panic(fmt.Sprintf("policies: %T has none of NewLink, NewPrecoder and NewTrajectory", new(C)))
+		panic(fmt.Sprintf("policies: %T has none of NewLink, NewPrecoder, NewTrajectory and NewScheduler", new(C)))
 	}
 }
 

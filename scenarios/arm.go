@@ -12,13 +12,14 @@ import (
 type Labels = traces.Labels
 
 // Complete returns the policies that an arm comes to in this scenario: one in each slot that it uses, and none in the others.
+// It has no scheduler if the stations keep their own.
 func (s *Scenario) Complete(arm Arm) (complete Arm) {
 	for _, slot := range Slots {
 		policy, given := arm.Policy(slot)
 		if !given {
 			policy = s.Policies.policy(slot)
 		}
-		if slot.isUsedBy(&s.Plan) {
+		if policy.Config != nil && slot.isUsedBy(&s.Plan) {
 			complete = complete.With(policy)
 		}
 	}
@@ -33,6 +34,8 @@ func (s *Scenario) labelsOf(complete Arm) Labels {
 	for i, slot := range Slots {
 		if policy, used := complete.Policy(slot); used {
 			cells[i] = labelOf(policy)
+		} else if slot == SchedulerSlot {
+			cells[i] = s.ownSchedulersLabel(complete)
 		}
 	}
 	return traces.LabelsOf(cells)
@@ -62,6 +65,11 @@ func (s *Scenario) CheckSet(arms []Arm) error {
 			faults = append(faults, options.Faultf(argument, 0,
 				"would have no effect, as --%s or the compare list takes the place of policies.%[1]s; give the options with the policy, as in --%[1]s NAME:key=value", slot.Name))
 		}
+	}
+	keepsOwn := func(arm Arm) bool { return s.Complete(arm).Scheduler == nil }
+	if argument := s.ownSchedulerSet(); argument != "" && len(arms) > 0 && !slices.ContainsFunc(arms, keepsOwn) {
+		faults = append(faults, options.Faultf(argument, 0,
+			"would have no effect, as --scheduler, policies.scheduler or the compare list takes the place of every station's scheduler; remove one of the two"))
 	}
 	return errors.Join(faults...)
 }

@@ -25,8 +25,9 @@ func (s *Scenario) Bundle() (*Bundle, error) { return s.bundleWith(s.Complete(Ar
 func (s *Scenario) bundleWith(complete Arm) (*Bundle, error) {
 	var b Bundle
 	var err error
-	b.World, err = partOf(s.worldKeys(), encodeKeys)
+	b.World, err = partOf(s.worldKeys(complete), encodeKeys)
 	faults := []error{err}
+	b.Scheduler.Privileged = slices.ContainsFunc(s.ownSchedulers(complete), Policy.Privileged)
 	for _, policy := range complete.Policies() {
 		*policy.slot.part(&b), err = policy.Part()
 		faults = append(faults, err)
@@ -37,11 +38,12 @@ func (s *Scenario) bundleWith(complete Arm) (*Bundle, error) {
 func encodeKeys(keys Keys) []byte { return options.Encode(&keys) }
 
 // worldKeys returns the keys that decide a run under a given seed and policies, with the rest at their defaults.
-func (s *Scenario) worldKeys() Keys {
+func (s *Scenario) worldKeys(complete Arm) Keys {
 	keys, plain := s.Keys, options.Defaults[Keys]()
 	keys.Name, keys.Seed, keys.Seeds, keys.Learning = "", plain.Seed, plain.Seeds, plain.Learning
 	keys.Policies, keys.Compare = Policies{}, nil
 	keys.Sweep, keys.Combination, keys.Train = plain.Sweep, nil, nil
+	keys.dropSchedulers(complete)
 	return keys
 }
 

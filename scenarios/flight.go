@@ -45,7 +45,7 @@ func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
 		return nil, err
 	}
 	f.network, err = entities.NewNetwork(&s.Plan, entities.Setup{
-		Seed: trial.Seed, Link: configOf(chosen.Link), Precoder: configOf(chosen.Precoder), Trajectory: configOf(chosen.Trajectory),
+		Seed: trial.Seed, Link: configOf(chosen.Link), Precoder: configOf(chosen.Precoder), Trajectory: configOf(chosen.Trajectory), Scheduler: chosen.Scheduler,
 		Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
 	}, clock)
 	if err != nil {

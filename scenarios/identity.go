@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"reflect"
+	"slices"
 )
 
 // Identity is a digest of each part of a scenario's [Bundle], and of the programs that its policies start.
@@ -27,15 +28,16 @@ type hashedFile struct {
 // Identify returns the identity of one of the study's combinations. It hashes each file only once.
 func (s *Study) Identify(scenario *Scenario) (*Identity, error) {
 	id := &Identity{}
-	var faults [1 + len(Slots)]error
-	id.World, faults[0] = digestOf(s, id, scenario.worldKeys(), encodeKeys)
 	chosen := scenario.Complete(Arm{})
-	for i, slot := range Slots {
-		if policy, used := chosen.Policy(slot); used {
-			id.Policies[i], faults[1+i] = s.policyDigest(id, policy)
-		}
+	var err error
+	id.World, err = digestOf(s, id, scenario.worldKeys(chosen), encodeKeys)
+	faults := []error{err}
+	for _, policy := range scenario.flown(chosen) {
+		digest, err := s.policyDigest(id, policy)
+		ofSlot := &id.Policies[slices.Index(Slots[:], policy.slot)]
+		*ofSlot, faults = sha256.Sum256(append(ofSlot[:], digest[:]...)), append(faults, err)
 	}
-	return id, errors.Join(faults[:]...)
+	return id, errors.Join(faults...)
 }
 
 func digestOf[T any](s *Study, id *Identity, keys T, encode func(T) []byte) (digest [sha256.Size]byte, err error) {
@@ -73,10 +75,10 @@ func (s *Study) file(path string) (hashedFile, error) {
 // changed since the study first hashed it, so that a run may have seen either version.
 func (s *Study) Unchanged(scenario *Scenario) error {
 	chosen, changed := scenario.Complete(Arm{}), ""
-	for _, policy := range chosen.Policies() {
+	for _, policy := range scenario.flown(chosen) {
 		changed = cmp.Or(changed, s.changedProgram(policy))
 	}
-	for _, path := range append(pathsIn(scenario.worldKeys()), pathsIn(chosen)...) {
+	for _, path := range append(pathsIn(scenario.worldKeys(chosen)), pathsIn(chosen)...) {
 		then, err := s.file(path)
 		now, statErr := os.Stat(path)
 		if err != nil || statErr != nil || now.Size() != then.info.Size() || !now.ModTime().Equal(then.info.ModTime()) {

@@ -7,7 +7,7 @@ import (
 
 // Inputs returns the files that a run is made from: the scenario's own, those that it extends, and those that its keys name.
 func (s *Scenario) Inputs() []string {
-	paths := slices.Concat(s.sources, pathsIn(s.Keys), s.Complete(Arm{}).Inputs())
+	paths := slices.Concat(s.sources, pathsIn(s.Keys), filesOf(s.flown(s.Complete(Arm{}))))
 	for _, arm := range s.Compare {
 		paths = append(paths, arm.Inputs()...)
 	}
@@ -15,17 +15,21 @@ func (s *Scenario) Inputs() []string {
 }
 
 // Inputs returns the files that the arm's policies read, as far as their options tell.
-func (a Arm) Inputs() []string {
-	paths := pathsIn(a)
-	for _, starter := range a.programs() {
-		paths = append(paths, starter.Files()...)
+func (a Arm) Inputs() []string { return filesOf(a.Policies()) }
+
+func filesOf(chosen []Policy) []string {
+	paths := pathsIn(chosen)
+	for _, policy := range chosen {
+		if starter, starts := policy.Config.(program); starts {
+			paths = append(paths, starter.Files()...)
+		}
 	}
 	return paths
 }
 
 // StartsPrograms reports whether a run under the scenario's own policies would start one.
 func (s *Scenario) StartsPrograms() bool {
-	return slices.ContainsFunc(s.Complete(Arm{}).Policies(), Policy.Privileged)
+	return slices.ContainsFunc(s.flown(s.Complete(Arm{})), Policy.Privileged)
 }
 
 // program is a policy's options that start something whose contents decide a run.
@@ -35,15 +39,6 @@ type program interface {
 	Identity() (string, error)
 	// Declared reports whether the user has said that it reads no others.
 	Declared() bool
-}
-
-func (a Arm) programs() (programs []program) {
-	for _, policy := range a.Policies() {
-		if starter, starts := policy.Config.(program); starts {
-			programs = append(programs, starter)
-		}
-	}
-	return programs
 }
 
 func pathsIn[T any](keys T) (paths []string) {

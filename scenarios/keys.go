@@ -54,6 +54,7 @@ type Policies struct {
 	Link       options.Choice[policies.LinkConfig]       `yaml:"link" default:"track" doc:"Picks routes and beams."`
 	Precoder   options.Choice[policies.PrecoderConfig]   `yaml:"precoder" default:"refine" doc:"Sets the phases of ris-hybrid stations."`
 	Trajectory options.Choice[policies.TrajectoryConfig] `yaml:"trajectory" default:"hover" doc:"Flies the stations, surfaces and drones whose mobility is controlled."`
+	Scheduler  options.Choice[policies.SchedulerConfig]  `yaml:"scheduler" doc:"Shares the airtime and power of every station, in place of the stations' own schedulers."`
 }
 
 // Arm is one side of a comparison: what it has in place of the scenario's policies.
@@ -61,6 +62,7 @@ type Arm struct {
 	Link       *options.Choice[policies.LinkConfig]       `yaml:"link" shorthand:"true" doc:"Its link policy."`
 	Precoder   *options.Choice[policies.PrecoderConfig]   `yaml:"precoder" doc:"Its precoder."`
 	Trajectory *options.Choice[policies.TrajectoryConfig] `yaml:"trajectory" doc:"Its trajectory policy."`
+	Scheduler  *options.Choice[policies.SchedulerConfig]  `yaml:"scheduler" doc:"Its scheduler, for every station."`
 }
 
 // FormatVersion is the newest format of scenario that this program reads.

@@ -42,15 +42,23 @@ var (
 		typedSlot: slotOf(policies.Trajectories,
 			func(p *Policies) *trajectoryChoice { return &p.Trajectory }, func(a *Arm) **trajectoryChoice { return &a.Trajectory }),
 	}
+	// SchedulerSlot may be left empty, and each station then has its own; see schedulers.go.
+	SchedulerSlot = &Slot{
+		Name: "scheduler", Heading: "Schedulers",
+		part: func(b *Bundle) *traces.Part { return &b.Scheduler },
+		typedSlot: slotOf(policies.Schedulers,
+			func(p *Policies) *schedulerChoice { return &p.Scheduler }, func(a *Arm) **schedulerChoice { return &a.Scheduler }),
+	}
 
 	// Slots has them in the order of [traces.Slots].
-	Slots = [len(traces.Slots)]*Slot{LinkSlot, PrecoderSlot, TrajectorySlot}
+	Slots = [len(traces.Slots)]*Slot{LinkSlot, PrecoderSlot, TrajectorySlot, SchedulerSlot}
 )
 
 type (
 	linkChoice       = options.Choice[policies.LinkConfig]
 	precoderChoice   = options.Choice[policies.PrecoderConfig]
 	trajectoryChoice = options.Choice[policies.TrajectoryConfig]
+	schedulerChoice  = options.Choice[policies.SchedulerConfig]
 )
 
 // Key returns the slot's key in a scenario.

@@ -15,6 +15,8 @@ type Bundle struct {
 	// The other policies are empty if the run doesn't use their slots.
 	Precoder   Part `json:"precoder"`
 	Trajectory Part `json:"trajectory,omitzero"`
+	// Scheduler is that of all stations. Where each has its own, those are in World, but for privileged ones, which this marks.
+	Scheduler Part `json:"scheduler,omitzero"`
 }
 
 // Part is keys as canonical YAML, with the files that they name. Files are
@@ -35,7 +37,9 @@ type File struct {
 }
 
 // Parts returns the world and the policies.
-func (b *Bundle) Parts() []*Part { return []*Part{&b.World, &b.Link, &b.Precoder, &b.Trajectory} }
+func (b *Bundle) Parts() []*Part {
+	return []*Part{&b.World, &b.Link, &b.Precoder, &b.Trajectory, &b.Scheduler}
+}
 
 // CopyTo writes out the file's contents, and fails if they are not those that were hashed.
 func (f *File) CopyTo(out io.Writer) error {

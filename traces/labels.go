@@ -6,13 +6,14 @@ import (
 )
 
 // Slots names the policy slots, in the order in which results give them.
-var Slots = [...]string{"link", "precoder", "trajectory"}
+var Slots = [...]string{"link", "precoder", "trajectory", "scheduler"}
 
 // Labels names the policies of a run.
 type Labels struct {
 	Link       string  `json:"link"`
 	Precoder   *string `json:"precoder"`   // nil if no station needs one
 	Trajectory *string `json:"trajectory"` // nil if no flight is controlled
+	Scheduler  *string `json:"scheduler"`  // nil if none is chosen, so that airtime is owned
 }
 
 // LabelsOf is the inverse of [Labels.Cells].
@@ -23,13 +24,13 @@ func LabelsOf(cells [len(Slots)]string) Labels {
 		}
 		return &cell
 	}
-	return Labels{cells[0], optional(cells[1]), optional(cells[2])}
+	return Labels{cells[0], optional(cells[1]), optional(cells[2]), optional(cells[3])}
 }
 
 // Cells returns a label for each of [Slots], which is empty if the run doesn't use that slot.
 func (l Labels) Cells() []string {
 	cells := []string{l.Link}
-	for _, label := range []*string{l.Precoder, l.Trajectory} {
+	for _, label := range []*string{l.Precoder, l.Trajectory, l.Scheduler} {
 		if label == nil {
 			label = new("")
 		}

@@ -29,6 +29,9 @@ func (s *Scratch) point(l *Link, now sim.Time) (snrPerGain float64) {
 	boost := 1.0
 	if l.Route.Active {
 		l.amplified, boost = s.amplify(&l.pair, l.Terminal, l.Route, now)
+		if s.keeps(l) {
+			l.spectrum.amplifiers = s.cascade.Last
+		}
 	}
 	return boost * l.Terminal.SNRPerGain(l.Route.Station)
 }

@@ -74,7 +74,7 @@ func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
 		l.Rise = 1 + s.interferenceOverNoise(l, now)
 		scale /= l.Rise
 	}
-	s.assess(l, s.scaled(response.Gains, scale), response.DopplerSpread, 1, now)
+	s.assess(l, s.scaled(response.Gains, scale), nil, response.DopplerSpread, 1, now)
 	l.PilotShare = s.pilotShare(1, l.ChannelRate)
 }
 
@@ -86,12 +86,18 @@ func (s *Scratch) scaled(gains []float64, scale float64) []float64 {
 	return s.sinrs
 }
 
-// assess sets a link's quality from its SINR at each frequency, which it may overwrite.
-func (s *Scratch) assess(l *Link, sinrs []float64, dopplerSpread float64, streams int, now sim.Time) {
+// assess sets a link's quality from its SINR at each frequency, which it may overwrite; see [spectrum] for the residues.
+func (s *Scratch) assess(l *Link, sinrs, residues []float64, dopplerSpread float64, streams int, now sim.Time) {
 	if len(sinrs) == 0 {
 		return
 	}
+	if kept := l.spectrum; s.keeps(l) {
+		kept.sinrs, kept.residues = append(kept.sinrs[:0], sinrs...), append(kept.residues[:0], residues...)
+	}
 	efficiency := s.efficiency(sinrs)
+	if s.keeps(l) {
+		l.spectrum.efficiency = efficiency
+	}
 	l.SINR, l.Streams, l.BeamRate = meanOf(sinrs), float64(streams), l.Terminal.BeamRate(l.Route.Last, now)
 	if l.SINR < s.QOut {
 		return

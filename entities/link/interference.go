@@ -38,9 +38,9 @@ func (s *Scratch) interferenceOverNoise(victim *Link, now sim.Time) float64 {
 			}
 			streams++
 			if uplink {
-				cell += s.coupled(float64(other.Terminal.Spec.Power), victim, other, now)
+				cell += s.coupled((1+other.Boost)*float64(other.Terminal.Spec.Power), victim, other, now)
 			} else {
-				cell += s.coupled(float64(station.Spec.Power), other, victim, now)
+				cell += s.coupled((1+other.Boost)*float64(station.Spec.Power), other, victim, now)
 			}
 		}
 		if streams > 0 {

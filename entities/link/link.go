@@ -19,7 +19,10 @@ type Link struct {
 	Attached    bool // it has a route
 	Interrupted bool // by a handover
 	Quality
+	// Boost is by how much of the usual power its beam was stronger in the last frame, as other cells hear it.
+	Boost float64
 
+	spectrum  *spectrum // nil unless some station has a scheduler
 	pair      world.BeamPair
 	amplified phy.Amplified // as of the last evaluation, on a route with active surfaces
 }

@@ -36,7 +36,7 @@ func (o *ownMatrix) take(matrix []complex128) {
 // solveWith fills served and solved for the users that a policy's matrix has columns for.
 // On the uplink the columns combine the chains.
 func (m *multiplexer) solveWith(own *ownMatrix) {
-	m.served, m.solved = m.served[:0], m.solved[:0]
+	m.served, m.solved, m.residues = m.served[:0], m.solved[:0], m.residues[:0]
 	through := func(frequency, user, column int) float64 {
 		var field complex128
 		for chain, h := range m.row(m.channel, frequency, user) {
@@ -63,7 +63,8 @@ func (m *multiplexer) solveWith(own *ownMatrix) {
 				}
 			}
 			wanted := through(frequency, user, column)
-			m.solved = append(m.solved, wanted/max(noise+all-wanted, math.SmallestNonzeroFloat64))
+			rest := max(noise+all-wanted, math.SmallestNonzeroFloat64)
+			m.solved, m.residues = append(m.solved, wanted/rest), append(m.residues, (all-wanted)/rest)
 		}
 	}
 }

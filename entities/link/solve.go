@@ -15,6 +15,7 @@ type solver struct {
 	rows, rowsGuessed, setGram []complex128
 	atOneFrequency             []float64
 	solved                     []float64 // SINRs, served × frequencies
+	residues                   []float64 // likewise; see [spectrum]
 }
 
 func (s *solver) precoder(scheme precoding.Scheme, chains int) *precoding.Digital {
@@ -40,6 +41,7 @@ func (m *multiplexer) solve(set uint, stride int) (worst float64) {
 	}
 	users, count := len(m.served), m.frequencies/stride
 	m.solved = slices.Grow(m.solved[:0], users*count)[:users*count]
+	m.residues = slices.Grow(m.residues[:0], users*count)[:users*count]
 	m.atOneFrequency = slices.Grow(m.atOneFrequency[:0], users)[:users]
 	chains, gram := m.chains, m.gram
 	if m.fewerChains() {
@@ -64,7 +66,7 @@ func (m *multiplexer) solve(set uint, stride int) (worst float64) {
 			precoder.Downlink(m.atOneFrequency, m.rows, guessed, gram, users)
 		}
 		for place, sinr := range m.atOneFrequency {
-			m.solved[place*count+i] = sinr
+			m.solved[place*count+i], m.residues[place*count+i] = sinr, precoder.Residue(place)
 		}
 	}
 	worst = math.Inf(1)

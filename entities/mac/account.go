@@ -1,12 +1,13 @@
 package mac
 
 import (
+	"slices"
+
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
-	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // Account is one terminal's airtime, in seconds of its own stream: with several
@@ -38,6 +39,7 @@ type Account struct {
 	usage Usage
 	measurements
 	forwarding
+	powering
 }
 
 // Usage is what an account has booked over a stretch of time.
@@ -57,6 +59,9 @@ type Usage struct {
 func (m *MAC) newAccount(t *world.Terminal, bearer traffic.Bearer) *Account {
 	a := &Account{Link: link.Link{Terminal: t}, mac: m, weight: 1, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
 	a.openMeasurements()
+	if slices.ContainsFunc(m.Cells, func(c *Cell) bool { return c.lending != nil }) {
+		a.KeepSpectrum()
+	}
 	return a
 }
 
@@ -95,12 +100,7 @@ func (a *Account) TakeUsage() Usage {
 // Commit books time at the link's latest evaluation from now on.
 func (a *Account) Commit() {
 	a.advance()
-	if a.rate = a.Quality; a.Usable() {
-		a.snrDB = float64(units.Decibels(a.SNR))
-		if a.sinrDB = a.snrDB; a.SINR != a.SNR {
-			a.sinrDB = float64(units.Decibels(a.SINR))
-		}
-	}
+	a.rerate()
 	if a.usable != a.Usable() {
 		a.usable = !a.usable
 		a.Cell().demandChanged()
@@ -161,16 +161,19 @@ func (a *Account) advance() {
 	pilots := sending * a.rate.PilotShare
 	a.usage.Overhead += pilots
 	room, busy := sending*a.fullRate(), 0.0
+	if room == 0 && a.boost != 0 && a.bearer.Demand().Backlog > 0 {
+		busy = 1 // it is sent too weakly to be received
+	}
 	if sent := a.carry(from, now, room); room > 0 {
 		busy = sent / room
 	}
 	if a.jammed() && a.bearer.Demand().Backlog > 0 {
-		a.send(a.owned * span) // the station keeps trying, so two cells that jam each other don't both fall silent
+		a.send(a.owned*span, 0) // the station keeps trying, so two cells that jam each other don't both fall silent
 	}
 	if !a.usable {
 		return
 	}
-	a.send(pilots + (sending-pilots)*busy)
+	a.send(pilots+(sending-pilots)*busy, a.boost)
 	if a.Cell().lending != nil {
 		a.group.taken += (a.granted*span - sending*(1-busy)) * a.fullRate()
 	}
@@ -188,20 +191,19 @@ func (a *Account) carry(from, until sim.Time, bits float64) (sent float64) {
 }
 
 // fullRate returns the bits a second that the link would carry with all the airtime.
-func (a *Account) fullRate() float64 {
-	return a.rate.Efficiency * (1 - a.rate.PilotShare) * a.mac.bandwidth
-}
+func (a *Account) fullRate() float64 { return a.mac.rateOf(&a.rate) }
 
 // jammed reports whether the link would be usable, but for other transmissions.
 func (a *Account) jammed() bool {
 	return a.rate.SNR >= a.mac.medium.QOut && a.rate.SINR < a.mac.medium.QOut
 }
 
-// send books seconds in which the terminal's stream is on the air.
-func (a *Account) send(seconds float64) {
+// send books seconds in which the terminal's stream is on the air, at a power.
+func (a *Account) send(seconds, boost float64) {
+	a.boosted += boost * seconds / a.rate.Streams
 	a.transmit += seconds / a.rate.Streams
 	a.usage.RadiatedJoules += seconds * a.rate.SurfaceOutput
-	a.usage.DataSeconds += seconds / link.AmplifierSharers(a.rate.Streams, a.mac.medium.World.Uplink())
+	a.usage.DataSeconds += (1 + boost) * seconds / link.AmplifierSharers(a.rate.Streams, a.mac.medium.World.Uplink())
 }
 
 // spend pays for probes and debts, and returns the seconds left for sending.
@@ -218,6 +220,7 @@ func (a *Account) spend(span float64) (sending float64) {
 	}
 	if cell.lending != nil {
 		a.credit += a.granted * span
+		a.unspent += a.granted * span * (a.grantedBoost - a.boost)
 	} else {
 		a.credit += owned - probes
 	}

@@ -5,12 +5,15 @@ import (
 
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
 // CellConfig is what a cell needs of its station.
 type CellConfig struct {
 	Spec
+	// Policy is the open scheduler, if the Spec lends; see [OpenScheduler].
+	Policy policies.Scheduler
 	Chains int
 	// GroupSwitch is the time that the front end takes to turn from one group to the next.
 	GroupSwitch sim.Time
@@ -37,7 +40,7 @@ type Cell struct {
 func (m *MAC) newCell(station *world.Station, config CellConfig) *Cell {
 	c := &Cell{Station: station, CellConfig: config, mac: m, slots: sim.NewStream(m.medium.World.Seed, "slots/"+station.Name)}
 	if config.Lends() {
-		c.lending = c.newLending(schedulers[config.Scheduler](m.medium.Frame))
+		c.lending = c.newLending()
 	}
 	return c
 }
@@ -76,6 +79,7 @@ func (a *Account) MoveTo(c *Cell) {
 	former.roster = slices.DeleteFunc(former.roster, func(other *Account) bool { return other == a })
 	a.group.Links = slices.DeleteFunc(a.group.Links, func(other *link.Link) bool { return other == &a.Link })
 	a.group.regrouped, a.granted, a.queued = true, 0, 0
+	a.powering = powering{boosted: a.boosted}
 	former.regroup(nil)
 	c.roster = append(c.roster, a)
 	c.regroup([]*Account{a})
@@ -140,7 +144,10 @@ func (c *Cell) drawScheduled() (scheduled *link.Group) {
 		if left -= a.transmit; left < 0 && scheduled == nil {
 			scheduled = a.Group
 		}
-		a.transmit = 0
+		if a.Boost = 0; a.boosted != 0 {
+			a.Boost = a.boosted / a.transmit
+		}
+		a.transmit, a.boosted = 0, 0
 	}
 	return scheduled
 }

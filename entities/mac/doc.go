@@ -5,6 +5,6 @@
 // terminal's bearer at the rate of its link's last evaluation. An account advances
 // itself to the present before anything changes that it depends on, so callers never do.
 //
-// A new scheduler belongs here: implement [Scheduler], and list it in scheduler.go.
+// A [policies.Scheduler] may lend airtime and move power; lending.go runs it.
 // The table of costs is in docs/model/loop.md, and airtime_test.go holds each of its rows to a worked value.
 package mac

@@ -1,28 +1,57 @@
 package mac
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
+	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/scheduler"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // lending runs a cell's scheduler: it works out the groups' demands, and when they next change.
 type lending struct {
-	scheduler Scheduler
-	probed    float64 // seconds of probes that the scheduler has yet to make room for
-	pool      float64 // the share of this frame that probes leave
-	fresh     float64 // the weight of one frame in a group's mean
+	peak   float64 // the highest power of a grant
+	probed float64 // seconds of probes that the scheduler has yet to make room for
+	pool   float64 // the share of this frame that probes leave
+	fresh  float64 // the weight of one frame in a group's mean
 
 	groups  []*Group
-	demands []Demand
-	grants  []Grant
+	round   policies.Round
+	demands []policies.Demand
+	members []policies.Member
+	grants  []policies.Grant
+	rateAt  func(demand int, power float64) float64
 	due     *sim.Timer
 }
 
-func (c *Cell) newLending(scheduler Scheduler) *lending {
-	return &lending{scheduler: scheduler, fresh: freshWeight(c.mac.medium.Frame), due: sim.NewTimer(c.mac.clock, c.schedule)}
+func (s *Spec) peakPower(w *world.World) float64 {
+	if w.Uplink() {
+		return 1
+	}
+	return s.PowerBoost.Ratio()
+}
+
+// OpenScheduler starts the scheduler of a station that lends, for one run.
+func OpenScheduler(spec *Spec, medium *link.Medium, station *world.Station) (policies.Scheduler, error) {
+	w := medium.World
+	cell := &policies.Cell{Seed: w.Seed, Station: station.Name, Frame: medium.Frame, PeakPower: spec.peakPower(w)}
+	for _, t := range w.Terminals {
+		cell.Drones = append(cell.Drones, t.Name)
+	}
+	return spec.Scheduler.Config.NewScheduler(cell)
+}
+
+func (c *Cell) newLending() *lending {
+	l := &lending{peak: c.peakPower(c.mac.medium.World), fresh: scheduler.FreshWeight(c.mac.medium.Frame), due: sim.NewTimer(c.mac.clock, c.schedule)}
+	l.rateAt = func(demand int, power float64) float64 { return l.groups[demand].rateAt(power) }
+	return l
 }
 
 // scheduleFrame books the frame that has ended, and shares out the next.
@@ -45,18 +74,20 @@ func (c *Cell) demandChanged() {
 	}
 }
 
-// schedule grants airtime to the groups that can use it, until a queue fills or empties.
+// schedule grants airtime and power to the groups that can use them, until a queue fills or empties.
 func (c *Cell) schedule() {
 	l, frame := c.lending, c.mac.medium.Frame
-	l.groups, l.demands = l.groups[:0], l.demands[:0]
+	l.groups, l.demands, l.members, l.grants = l.groups[:0], l.demands[:0], l.members[:0], l.grants[:0]
 	for _, g := range c.groups {
-		g.grant(Grant{})
-		if demand := g.demand(); demand.Rate > 0 {
-			l.groups, l.demands = append(l.groups, g), append(l.demands, demand)
+		g.withdraw()
+		if demand := l.demandOf(g); demand.Rate > 0 {
+			l.groups, l.demands, l.grants = append(l.groups, g), append(l.demands, demand), append(l.grants, policies.Grant{Power: 1})
 		}
 	}
-	l.grants = slices.Grow(l.grants[:0], len(l.groups))[:len(l.groups)]
-	l.scheduler.Schedule(l.pool, l.demands, l.grants)
+	if len(l.groups) == 0 || !c.askScheduler() {
+		l.due.Stop()
+		return
+	}
 	wait := frame
 	for i, g := range l.groups {
 		g.grant(l.grants[i])
@@ -71,15 +102,40 @@ func (c *Cell) schedule() {
 	}
 }
 
-func (g *Group) grant(grant Grant) {
+// askScheduler fills the grants, and reports whether they can be carried out.
+func (c *Cell) askScheduler() bool {
+	l, m := c.lending, c.mac
+	if m.err != nil {
+		return false
+	}
+	l.round = policies.Round{Now: m.clock.Now(), Pool: l.pool, Demands: l.demands, RateAt: l.rateAt}
+	err := c.Policy.Schedule(&l.round, l.grants)
+	if err == nil {
+		err = policies.CheckGrants(l.grants, l.pool, l.peak)
+	}
+	if err != nil {
+		m.err = fmt.Errorf("the scheduler %s of station %q failed at %v: %w", cmp.Or(c.Scheduler.Label, c.Scheduler.Name), c.Station.Name, m.clock.Now(), err)
+	}
+	return err == nil
+}
+
+func (g *Group) withdraw() {
 	for a := range g.Members {
 		a.advance()
-		a.granted = grant.Share * g.turnGain() / float64(g.Sharers(&a.Link))
+		a.granted = 0
+		a.withdrawPower()
 	}
 }
 
-func (g *Group) demand() Demand {
-	demand := Demand{Terminals: g.weight(), Throughput: g.mean}
+func (g *Group) grant(grant policies.Grant) {
+	for a := range g.Members {
+		a.granted = grant.Share * g.turnGain() / float64(g.Sharers(&a.Link))
+		a.grantPower(grant.Power)
+	}
+}
+
+func (l *lending) demandOf(g *Group) policies.Demand {
+	demand, first := policies.Demand{Terminals: g.weight(), Throughput: g.mean}, len(l.members)
 	for a := range g.Members {
 		own := a.fullRate()
 		if own == 0 {
@@ -87,6 +143,9 @@ func (g *Group) demand() Demand {
 		}
 		sharers := float64(g.Sharers(&a.Link))
 		demand.Rate += own / sharers
+		l.members = append(l.members, policies.Member{
+			Drone: a.Terminal.Index, Terminals: a.weight, Rate: own / sharers, SINR: units.DB(a.sinrDB), Queue: units.Bits(a.waiting().Backlog),
+		})
 		switch owed, growth := a.arrears(); {
 		case owed > negligible:
 			demand.Share = 1
@@ -94,7 +153,16 @@ func (g *Group) demand() Demand {
 			demand.Share = max(demand.Share, min(1, sharers*growth/g.turnGain()))
 		}
 	}
+	demand.Members = slices.Clip(l.members[first:])
 	return demand
+}
+
+// waiting returns what the terminal has for its station's hop.
+func (a *Account) waiting() traffic.Demand {
+	if r := a.Cell().relay; r != nil {
+		return traffic.Demand{Backlog: r.waiting(a)}
+	}
+	return a.bearer.Demand()
 }
 
 // negligible is the seconds of airtime that rounding to events may leave over.
@@ -103,10 +171,7 @@ const negligible = 1e-8
 // arrears returns the seconds of airtime that would send all of a usable link's
 // data, and how fast they grow. One that waits for a surface can only save so many.
 func (a *Account) arrears() (owed, growth float64) {
-	demand := a.bearer.Demand()
-	if r := a.Cell().relay; r != nil {
-		demand = traffic.Demand{Backlog: r.waiting(a)}
-	}
+	demand := a.waiting()
 	owed, growth = demand.Backlog/a.fullRate(), demand.Inflow/a.fullRate()
 	if t := a.turns; t != nil && !t.carries(a) && owed >= t.mostSaved() {
 		owed, growth = t.mostSaved(), 0

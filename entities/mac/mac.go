@@ -45,6 +45,7 @@ type MAC struct {
 	passing      []world.Passing // by node: the pattern with which a surface of a chain passes the wave on
 	surfaceWatts []float64
 	relays       []*relay
+	err          error
 }
 
 // New returns a MAC in which no terminal has a station yet; see [MAC.Start].
@@ -76,6 +77,9 @@ func (m *MAC) Start(homeOf func(*world.Terminal) *world.Station) {
 		c.regroup(slices.Clone(c.roster))
 	}
 }
+
+// Err returns a scheduler's failure, after which nothing is granted.
+func (m *MAC) Err() error { return m.err }
 
 // AccountOf returns a link's account.
 func (m *MAC) AccountOf(l *link.Link) *Account { return m.Accounts[l.Terminal.Index] }

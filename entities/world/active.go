@@ -23,6 +23,7 @@ func cascade(uplink bool, sent float64, amplifiers []phy.Amplifier, passive func
 // Cascade works out what the active surfaces of a route do. It holds scratch memory.
 type Cascade struct {
 	Evaluator *evaluator.Evaluator
+	Last      Amplifiers // as the last call of Amplify found them
 
 	elements [MaxChain]antenna.PhasedArray // by surface
 	part     evaluator.Link
@@ -45,7 +46,28 @@ func (c *Cascade) Amplify(p *BeamPair, r *Route, sent float64, uplink bool, now 
 		}
 	}
 	places[count+1] = len(r.Surfaces) + 1
-	return cascade(uplink, sent, amplifiers[:count], func(near, far int) float64 { return c.gainBetween(p, r, places[near], places[far]) })
+	c.Last = Amplifiers{amplifiers: amplifiers, count: count, uplink: uplink}
+	for far := 1; far <= count+1; far++ {
+		for near := range far {
+			if far-near <= count { // all but the whole way
+				c.Last.passive[near][far] = c.gainBetween(p, r, places[near], places[far])
+			}
+		}
+	}
+	return c.Last.Amplify(sent)
+}
+
+// Amplifiers is the active surfaces of a route, with the passive gains between its places.
+type Amplifiers struct {
+	amplifiers [MaxChain]phy.Amplifier
+	count      int
+	uplink     bool
+	passive    [MaxChain + 1][MaxChain + 2]float64
+}
+
+// Amplify returns their effect on some watts of data.
+func (a *Amplifiers) Amplify(sent float64) phy.Amplified {
+	return cascade(a.uplink, sent, a.amplifiers[:a.count], func(near, far int) float64 { return a.passive[near][far] })
 }
 
 // gainBetween returns the mean gain between two places of a route: the station, one element of an active surface, or the terminal.

@@ -33,6 +33,7 @@ type Digital struct {
 	factor                      []complex128 // W, with Wᴴ·W = (EEᴴ + ridge)⁻¹
 	beams                       []complex128 // Fᴴ before powers: one row a user
 	norms, powers               []float64    // of each beam: ‖f‖², and the square of its gain
+	residues                    []float64
 }
 
 // NewDigital returns the scratch space for up to chains users. It panics on an unknown scheme.
@@ -44,7 +45,7 @@ func NewDigital(scheme Scheme, chains int) *Digital {
 	return &Digital{
 		scheme: scheme, chains: chains,
 		whitener: square(), channel: square(), estimate: square(), factor: square(), beams: square(),
-		norms: make([]float64, chains), powers: make([]float64, chains),
+		norms: make([]float64, chains), powers: make([]float64, chains), residues: make([]float64, chains),
 	}
 }
 
@@ -69,6 +70,7 @@ func (d *Digital) Downlink(sinr []float64, h, estimate, gram []complex128, users
 		}
 		d.share(powers, norms)
 		copy(sinr[:users], powers)
+		clear(d.residues)
 		return
 	}
 	d.steer(estimate, users)
@@ -83,7 +85,7 @@ func (d *Digital) Downlink(sinr []float64, h, estimate, gram []complex128, users
 				rest += heard
 			}
 		}
-		sinr[k] = signal / rest
+		sinr[k], d.residues[k] = signal/rest, (rest-1)/rest
 	}
 }
 
@@ -99,6 +101,7 @@ func (d *Digital) Uplink(sinr []float64, h, estimate, gram []complex128, users i
 		for k := range users {
 			sinr[k] = 1 / columnPower(d.factor, users, k)
 		}
+		clear(d.residues)
 		return
 	}
 	d.steer(estimate, users)
@@ -112,12 +115,15 @@ func (d *Digital) Uplink(sinr []float64, h, estimate, gram []complex128, users i
 				rest += heard
 			}
 		}
-		sinr[k] = 0
+		sinr[k], d.residues[k] = 0, 0
 		if rest > 0 {
-			sinr[k] = signal / rest
+			sinr[k], d.residues[k] = signal/rest, (rest-noise)/rest
 		}
 	}
 }
+
+// Residue returns the part of a user's noise and interference that was interference, in the last SINRs.
+func (d *Digital) Residue(user int) float64 { return d.residues[user] }
 
 // whiten returns the channel and its estimate in a basis where gram is the identity.
 func (d *Digital) whiten(h, estimate, gram []complex128, users int) (whiteH, whiteEstimate []complex128) {

@@ -9,6 +9,7 @@ import (
 	_ "github.com/skybeam-sim/skybeam/policies/nr"          // link: nr
 	_ "github.com/skybeam-sim/skybeam/policies/oracle"      // link: oracle
 	_ "github.com/skybeam-sim/skybeam/policies/position"    // link: position
+	_ "github.com/skybeam-sim/skybeam/policies/scheduler"   // the schedulers
 	_ "github.com/skybeam-sim/skybeam/policies/search"      // the precoders that learn nothing
 	_ "github.com/skybeam-sim/skybeam/policies/sweeps"      // link: exhaustive, hierarchical
 	_ "github.com/skybeam-sim/skybeam/policies/track"       // link: track

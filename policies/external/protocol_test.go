@@ -31,6 +31,8 @@ func TestTheProtocolCarriesEveryField(t *testing.T) {
 		reflect.TypeFor[policies.Pattern](): 3, reflect.TypeFor[policies.MapAccuracy](): 3, reflect.TypeFor[mobility.Drift](): 3,
 		reflect.TypeFor[policies.FlightSite](): 5, reflect.TypeFor[policies.Flier](): 15, reflect.TypeFor[policies.Situation](): 3,
 		reflect.TypeFor[policies.FlierState](): 4, reflect.TypeFor[policies.DroneState](): 6, reflect.TypeFor[policies.Manoeuvre](): 2,
+		reflect.TypeFor[policies.Cell](): 5, reflect.TypeFor[policies.Round](): 4, reflect.TypeFor[policies.Demand](): 5,
+		reflect.TypeFor[policies.Member](): 5, reflect.TypeFor[policies.Grant](): 2,
 	} {
 		if kind.NumField() != fields {
 			t.Errorf("%v has %d fields, and the protocol knows of %d", kind, kind.NumField(), fields)

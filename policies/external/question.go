@@ -17,6 +17,7 @@ type question struct {
 	Ask *struct {
 		siteQuestions
 		flightQuestions
+		roundQuestions
 	} `json:"ask"`
 }
 
@@ -26,6 +27,8 @@ func (q *question) asked() *question { return q }
 type source struct {
 	site   *policies.Site
 	flight *policies.FlightSite
+	round  *policies.Round
+	peak   float64 // of a grant's power
 }
 
 func (s *source) reply(peer Peer, q *question) error {
@@ -33,7 +36,8 @@ func (s *source) reply(peer Peer, q *question) error {
 		return errors.New("printed an object with neither an answer nor a question; see docs/protocol.md")
 	}
 	var r reply
-	if err := cmp.Or(q.Ask.siteQuestions.replyFrom(s.site, &r), q.Ask.flightQuestions.replyFrom(s.flight, &r.flightReplies)); err != nil {
+	err := cmp.Or(q.Ask.siteQuestions.replyFrom(s.site, &r), q.Ask.flightQuestions.replyFrom(s.flight, &r.flightReplies), q.Ask.roundQuestions.replyFrom(s, &r))
+	if err != nil {
 		return err
 	}
 	return send(peer, &r)
@@ -73,6 +77,7 @@ type reply struct {
 	Clearances []float64  `json:"clearances_m,omitzero"`
 	Blocked    []bool     `json:"blocked,omitzero"`
 	Buildings  []building `json:"buildings,omitzero"`
+	Rates      []float64  `json:"rates_bps,omitzero"`
 	flightReplies
 }
 
@@ -98,7 +103,7 @@ const (
 
 func (q *siteQuestions) replyFrom(site *policies.Site, r *reply) error {
 	if site == nil && (q.Budgets != nil || q.Blocked != nil || q.Clearances != nil || q.Buildings) {
-		return errors.New("asked a question, which only a link or trajectory policy may")
+		return errors.New("asked about budgets or buildings, which only a link or trajectory policy may")
 	}
 	for _, asked := range q.Budgets {
 		position, err := asked.check(site)

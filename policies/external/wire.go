@@ -94,6 +94,7 @@ type greeting struct {
 	Site      *site      `json:"site,omitempty"`
 	FrontEnds []frontEnd `json:"front_ends,omitempty"`
 
+	Cell         *cell    `json:"cell,omitempty"`
 	Fliers       []flier  `json:"fliers,omitempty"`
 	FlightPeriod sim.Time `json:"flight_period_ps,omitempty"`
 }

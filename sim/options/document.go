@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -147,11 +148,15 @@ func (d *Document) Faultf(key, format string, args ...any) error {
 }
 
 // SetBy returns the command-line argument that gave a dotted key, or one below
-// it, to the last [Document.Decode]. It is empty if none did.
+// it, to the last [Document.Decode]. It is empty if none did. List entries go by number.
 func (d *Document) SetBy(key string) (argument string) {
 	n := d.decoded.Load()
 	for _, step := range splitKey(key) {
-		n = n.child(step)
+		if place, err := strconv.Atoi(step); err == nil && n.is(listNode) && place >= 0 && place < len(n.children) {
+			n = n.children[place]
+		} else {
+			n = n.child(step)
+		}
 	}
 	if n != nil {
 		n.visit(func(n *node) {

@@ -38,6 +38,7 @@ type planned struct {
 type finding struct {
 	planned
 	lead                    string
+	lends                   bool // and the sweep compares schedulers, so that its lead is that of all
 	inputs, notes, warnings []string
 	err                     error
 }
@@ -155,7 +156,7 @@ func (b *Batch) checkAll(ctx context.Context, s *study) error {
 }
 
 func (p *plan) enter(f *finding, named map[string]bool) {
-	if p.Lead == "" {
+	if p.Lead == "" || f.lends {
 		p.Lead = f.lead
 	}
 	known := len(named)
@@ -188,7 +189,8 @@ func (b *Batch) examine(s *study, combination int) finding {
 	if err != nil {
 		return finding{err: err}
 	}
-	f := finding{lead: compare.Lead(scenario, s.sweeps(scenarios.LinkSlot)), inputs: identity.Inputs, notes: scenario.Notes, warnings: scenario.Caveats()}
+	f := finding{lead: compare.Lead(scenario, []scenarios.Arm{{}}, s.sweeps(scenarios.LinkSlot)), inputs: identity.Inputs, notes: scenario.Notes, warnings: scenario.Caveats()}
+	f.lends = s.sweeps(scenarios.SchedulerSlot) && scenario.Lends(scenarios.Arm{})
 	f.Labels, f.Lessons, f.Undeclared = scenario.Labels(), b.lessonsOf(s, scenario, identity), identity.Undeclared
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s %x %x %v", b.build, identity.World, identity.Policies, f.Lessons))
 	if f.Digest = digest[:]; f.Lessons == nil {

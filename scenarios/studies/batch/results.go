@@ -141,7 +141,10 @@ func (o *Outline) combination(study *Study, index int, labels scenarios.Labels) 
 	}
 	var names []string
 	for slot, label := range labels.Used() {
-		names = append(names, o.slotName(c.Values, "policies."+slot, label))
+		swept := slices.ContainsFunc(study.Axes, func(a Axis) bool { return o.Keys[a.Key].Name == "policies."+slot })
+		if swept || slot != scenarios.SchedulerSlot.Name { // a station's own is a key like any other
+			names = append(names, o.slotName(c.Values, "policies."+slot, label))
+		}
 	}
 	c.Policy = strings.Join(names, ", ")
 	return c

@@ -56,10 +56,10 @@ func (c *comparison) columns() []Column {
 	return columns
 }
 
-// Lead returns the metric that a scenario's policies are judged by. Where airtime is
+// Lead returns the metric that some arms are judged by. Where airtime is
 // lent, or link policies share a pool of power, the mean throughput would reward dropping the weak.
-func Lead(scenario *scenarios.Scenario, linksDiffer bool) string {
-	if scenario.Plan.Lends() || linksDiffer && scenario.Plan.PoolsPower() {
+func Lead(scenario *scenarios.Scenario, arms []scenarios.Arm, linksDiffer bool) string {
+	if slices.ContainsFunc(arms, scenario.Lends) || linksDiffer && scenario.Plan.PoolsPower() {
 		return "worst_throughput_mbps"
 	}
 	return "throughput_mbps"

@@ -75,7 +75,7 @@ func Run(ctx context.Context, scenario *scenarios.Scenario, settings Settings) (
 	}
 	c := &comparison{scenario: scenario, settings: settings, runs: make([][]Figures, arms), Result: &Result{
 		Scenario: scenario.Name, Caveats: []string{}, Rankings: []Ranking{}, Twins: []Twin{}, Notes: []string{}, Arms: make([]Arm, arms),
-		Lead: Columns(Lead(scenario, LinksDiffer(scenario, settings.Arms)), settings.Metrics)[0].Metric,
+		Lead: Columns(Lead(scenario, settings.Arms, LinksDiffer(scenario, settings.Arms)), settings.Metrics)[0].Metric,
 	}}
 	err := c.fly(ctx, scenario.Seeds)
 	if err == nil && settings.Precision > 0 {

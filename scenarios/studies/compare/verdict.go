@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -27,7 +28,7 @@ func (r *Result) Names() (slots string, names []string) {
 	for _, arm := range r.Arms {
 		var labels []string
 		for _, slot := range differing {
-			labels = append(labels, arm.Label(slot))
+			labels = append(labels, cmp.Or(arm.Label(slot), "owned")) // only a scheduler can be missing from some arms
 		}
 		names = append(names, strings.Join(labels, ", "))
 	}

@@ -40,7 +40,7 @@ func (t *Trace) Refly(ctx context.Context, trial scenarios.Trial, query Query) (
 	if err != nil {
 		return nil, err
 	}
-	if trial.Arm, err = t.complete(trial.Arm); err != nil {
+	if trial.Arm, err = t.complete(scenario, trial.Arm); err != nil {
 		return nil, err
 	}
 	live, err := t.newAnalyser(query)
@@ -95,10 +95,11 @@ func (t *Trace) fly(ctx context.Context, scenario *scenarios.Scenario, trial sce
 }
 
 // complete fills an arm's empty slots with the recorded policies.
-func (t *Trace) complete(arm scenarios.Arm) (scenarios.Arm, error) {
+func (t *Trace) complete(world *scenarios.Scenario, arm scenarios.Arm) (scenarios.Arm, error) {
 	var faults []error
 	for _, slot := range scenarios.Slots {
-		if _, given := arm.Policy(slot); given || t.Label(slot.Name) == "" {
+		inWorld := slot == scenarios.SchedulerSlot && world.Plan.Lends() && !t.Bundle.Scheduler.Privileged
+		if _, given := arm.Policy(slot); given || inWorld || t.Label(slot.Name) == "" {
 			continue
 		}
 		if policy, err := t.recordedPolicy(slot); err != nil {

@@ -1,6 +1,6 @@
 """Write policies for the skybeam simulator, run it, and learn in it. docs/python.md is the manual.
 
-Subclass `LinkPolicy`, `Precoder` or `TrajectoryPolicy`, and name the script with `program`.
+Subclass `LinkPolicy`, `Precoder`, `TrajectoryPolicy` or `Scheduler`, and name the script with `program`.
 `run`, `compare` and `batch` start skybeam.
 `skybeam.gym` has the Gymnasium environment, and `skybeam.pursuit` the beam keeping of the built-in policies.
 """
@@ -11,6 +11,7 @@ from ._panels import Array, Beam, Codebook, Pose, Vector
 from ._precoder import OFF, FrontEnd, Pattern, Precoder, Sounding
 from ._process import InputError, SkybeamError, call, program
 from ._results import Run, batch, compare, read_results, read_trace, run
+from ._scheduler import Cell, Demand, Grants, Member, Round, Scheduler
 from ._simulation import Simulation, Truth
 from ._site import Box, Building, Drift, Drone, MapAccuracy, Route, Site
 from ._trajectory import (
@@ -35,8 +36,10 @@ __all__ = [
     "Beam",
     "Box",
     "Building",
+    "Cell",
     "Codebook",
     "Decision",
+    "Demand",
     "Drift",
     "Drone",
     "DroneState",
@@ -44,10 +47,12 @@ __all__ = [
     "FlierState",
     "FlightSite",
     "FrontEnd",
+    "Grants",
     "InputError",
     "LinkPolicy",
     "Manoeuvre",
     "MapAccuracy",
+    "Member",
     "Observation",
     "Pattern",
     "Placement",
@@ -55,8 +60,10 @@ __all__ = [
     "Precoder",
     "Prospect",
     "Reading",
+    "Round",
     "Route",
     "Run",
+    "Scheduler",
     "Simulation",
     "Site",
     "Situation",

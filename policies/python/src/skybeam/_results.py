@@ -50,6 +50,7 @@ def run(
     link: str | None = None,
     precoder: str | None = None,
     trajectory: str | None = None,
+    scheduler: str | None = None,
     seed: int | None = None,
     trace: Path | None = None,
     set: Mapping[str, Setting] | None = None,
@@ -57,7 +58,7 @@ def run(
     binary: Path | None = None,
 ) -> Run:
     """Fly a scenario once. The arguments are the flags of `skybeam run`."""
-    flags = _flags(link=link, precoder=precoder, trajectory=trajectory)
+    flags = _flags(link=link, precoder=precoder, trajectory=trajectory, scheduler=scheduler)
     flags += _flags(seed=seed, trace=trace) + scenario_flags(set, define)
     summary = call("run", *flags, "--", scenario, binary=binary)
     return Run(summary["metrics"], summary["fingerprint"], summary)
@@ -69,6 +70,7 @@ def compare(
     links: Sequence[str] = (),
     precoders: Sequence[str] = (),
     trajectories: Sequence[str] = (),
+    schedulers: Sequence[str] = (),
     seeds: int | None = None,
     workers: int | None = None,
     set: Mapping[str, Setting] | None = None,
@@ -84,7 +86,7 @@ def compare(
     _need("pandas")
     import pandas as pd
 
-    flags = _flags(link=links, precoder=precoders, trajectory=trajectories)
+    flags = _flags(link=links, precoder=precoders, trajectory=trajectories, scheduler=schedulers)
     flags += _flags(seeds=seeds, workers=workers) + scenario_flags(set, define)
     result = call("compare", *flags, "--", scenario, binary=binary)
     arms = result.pop("arms")
@@ -107,7 +109,7 @@ def _row(arm: Mapping[str, Any], metric: str) -> dict[str, Any]:
     }
     return {
         "metric": metric,
-        **{slot: arm[slot] for slot in ("link", "precoder", "trajectory")},
+        **{slot: arm[slot] for slot in ("link", "precoder", "trajectory", "scheduler")},
         **{key: _number(figure) for key, figure in figures.items()},
         "values": [_number(figure) for figure in estimate["values"]],
     }

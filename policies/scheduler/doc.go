@@ -1,0 +1,2 @@
+// Package scheduler holds the built-in schedulers, which share a station's airtime and power.
+package scheduler
