@@ -72,14 +72,15 @@ var needs = map[string]string{
 	"constant":        "rate: 9Gb/s",
 	"video":           "rate: 9Gb/s",
 
-	"radio.reflections": "radio.reflections=true",
-	"control.map":       "policies.link=position",
-	"city.file":         "city.origin={lat: 0, lon: 0}",
-	"city.generate":     "city.generate={size: 600m, environment: high-rise}",
-	"city.origin":       "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
-	"city.default":      "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
-	"city.height":       "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
-	"city.level":        "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
+	"radio.reflections":      "radio.reflections=true",
+	"control.map":            "policies.link=position",
+	"stations.0.power_boost": "stations.0.scheduler=max-min",
+	"city.file":              "city.origin={lat: 0, lon: 0}",
+	"city.generate":          "city.generate={size: 600m, environment: high-rise}",
+	"city.origin":            "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
+	"city.default":           "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
+	"city.height":            "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
+	"city.level":             "city={file: FOLDER/city.geojson, origin: {lat: 0, lon: 0}}",
 }
 
 // contexts gives, by a part of a key, what must be set for it to have an effect.
@@ -111,7 +112,7 @@ var others = [][2]string{
 	{"flight", "b"}, {"table).file", "FOLDER/steps.csv"}, {").rate", "1Gb/s"}, {"rf_chains", "2"}, {"estimation_error", "-10dB"}, {"bits", "2"},
 	{"loss", "4dB"}, {"switch_time", "30us"}, {"[].stations", "[east]"}, {"ping_pong", "1ms"}, {"q_out", "-20dB"}, {"q_in", "30dB"}, {"t310", "50ms"},
 	{"surfaces[].navigation.level_error", "2m"}, {"surfaces[].navigation.height_error", "2m"}, {"surfaces[].navigation.correlation", "50ms"},
-	{"pilot_period", "20us"}, {"n311", "10"},
+	{"pilot_period", "20us"}, {"power_boost", "0dB"}, {"max-min).window", "1s"}, {"n311", "10"},
 	{").network", "false"}, {"rounds", "2"}, {"candidates", "10"}, {"elite", "3"}, {"starts", "20"}, {"hysteresis", "20dB"}, {"buffer", "10kB"},
 }
 
@@ -177,7 +178,7 @@ func address(path string) (key string, before []string) {
 	}
 	if parts := choiceStep.FindStringSubmatch(path); parts != nil {
 		nameKey := "model"
-		if strings.HasPrefix(path, "policies") {
+		if strings.HasPrefix(path, "policies") || strings.HasSuffix(parts[1], ".scheduler") {
 			nameKey = "name"
 		}
 		before = append(before, fmt.Sprintf("%s={%s: %s, %s}", parts[1], nameKey, parts[2], needs[parts[2]]))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
@@ -18,11 +19,15 @@ func init() {
 // Powers p raise that to the greatest pool/max(Σ 1/r(p), Σ p/r(p)). Each group then minimises
 // (1 − λ + λp)/r(p), for the λ at which airtime and power run out together.
 type MaxMin struct {
-	Power bool `yaml:"power" default:"true" doc:"Whether it moves power from the strong drones to the weak; false shares only the airtime."`
+	Power  bool      `yaml:"power" default:"true" doc:"Whether it moves power from the strong drones to the weak; false shares only the airtime."`
+	Window *sim.Time `yaml:"window" min:"10ms" max:"1h" excludes:"power" doc:"Evens the throughputs out over about so long, serving each drone when its link is at its best, at the usual power. If omitted, they are equal at every instant."`
 }
 
 // NewScheduler implements [policies.SchedulerConfig].
 func (m *MaxMin) NewScheduler(cell *policies.Cell) (policies.Scheduler, error) {
+	if m.Window != nil {
+		return &patient{window: m.Window.Seconds(), frame: cell.Frame.Seconds(), leads: make([]float64, len(cell.Drones))}, nil
+	}
 	s := &maxMin{}
 	if m.Power && cell.PeakPower > 1 {
 		s.ladder = ladderTo(cell.PeakPower)

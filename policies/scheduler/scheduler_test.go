@@ -1,7 +1,9 @@
 package scheduler_test
 
 import (
+	"errors"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/skybeam-sim/skybeam/policies"
@@ -113,6 +115,33 @@ func TestSchedulersKeepToTheBudget(t *testing.T) {
 			if d := demands[i]; g.Share*law(d.Rate, g.Power) < min(plain[i].Share, d.Share)*d.Rate-1e-9 {
 				t.Errorf("moving power costs demand %d of %+v: %+v against %+v", i, demands, g, plain[i])
 			}
+		}
+	}
+}
+
+// Steady rates leave only the harmonic shares. Where two drones swap a good link and a bad one, each can have half of the good.
+func TestMaxMinOverAWindowReachesTheBestCommonThroughput(t *testing.T) {
+	const frame, frames = 10 * sim.Millisecond, 4000
+	for swaps, want := range map[bool]float64{false: 1 / (1 + 1.0/8), true: 4} {
+		s, _ := (&scheduler.MaxMin{Window: new(sim.Second)}).NewScheduler(&policies.Cell{Frame: frame, Drones: []string{"a", "b"}})
+		var late [2]float64 // the throughputs of the second half
+		for step := range frames {
+			round, grants := policies.Round{Now: sim.Time(step) * frame, Pool: 1, Demands: []policies.Demand{full(1), full(8)}}, []policies.Grant{{Power: 1}, {Power: 1}}
+			if swaps && step/10%2 == 1 {
+				slices.Reverse(round.Demands)
+			}
+			for i, d := range round.Demands {
+				round.Demands[i].Members = []policies.Member{{Drone: i, Terminals: 1, Rate: d.Rate}}
+			}
+			if err := errors.Join(s.Schedule(&round, grants), policies.CheckGrants(grants, 1, 1)); err != nil {
+				t.Fatal(err)
+			}
+			for i := 0; i < len(late) && step >= frames/2; i++ {
+				late[i] += grants[i].Share * round.Demands[i].Rate / (frames / 2)
+			}
+		}
+		if !(math.Abs(late[0]-want) < 0.01*want && math.Abs(late[1]-want) < 0.01*want) {
+			t.Errorf("swapping %v gives %v, want %v each", swaps, late, want)
 		}
 	}
 }

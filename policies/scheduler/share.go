@@ -41,12 +41,13 @@ type waterFiller struct {
 }
 
 type claim struct {
-	terminals, share float64
-	floor            float64 // the water level from which it gets any
+	slope float64 // of its share against the water level
+	share float64 // the most that it takes
+	floor float64 // the water level from which it gets any
 }
 
 // at returns the claim's share at a water level.
-func (c *claim) at(level float64) float64 { return min(max(0, c.terminals*(level-c.floor)), c.share) }
+func (c *claim) at(level float64) float64 { return min(max(0, c.slope*(level-c.floor)), c.share) }
 
 func (w *waterFiller) Schedule(round *policies.Round, grants []policies.Grant) error {
 	w.claims = w.claims[:0]
@@ -54,15 +55,19 @@ func (w *waterFiller) Schedule(round *policies.Round, grants []policies.Grant) e
 		d := &round.Demands[i]
 		w.claims = append(w.claims, claim{d.Terminals, d.Share, w.memory * d.Throughput / d.Rate / d.Terminals})
 	}
-	level, spare := waterLevel(w.claims, round.Pool)
-	for i := range w.claims {
-		// What nobody asks for is offered to all, which sends their packets the quicker.
-		grants[i].Share = w.claims[i].at(level) + spare/float64(len(grants))
-	}
+	waterFill(round.Pool, w.claims, grants)
 	return nil
 }
 
 func (*waterFiller) Close() error { return nil }
+
+func waterFill(pool float64, claims []claim, grants []policies.Grant) {
+	level, spare := waterLevel(claims, pool)
+	for i := range claims {
+		// What nobody asks for is offered to all, which sends their packets the quicker.
+		grants[i].Share = claims[i].at(level) + spare/float64(len(grants))
+	}
+}
 
 // waterLevel returns the level at which the claims take up the pool, and what is left of it if they never do.
 func waterLevel(claims []claim, pool float64) (level, spare float64) {
@@ -74,7 +79,7 @@ func waterLevel(claims []claim, pool float64) (level, spare float64) {
 	}
 	high := 0.0
 	for i := range claims {
-		high = max(high, claims[i].floor+claims[i].share/claims[i].terminals)
+		high = max(high, claims[i].floor+claims[i].share/claims[i].slope)
 	}
 	if all := taken(high); all <= pool {
 		return high, pool - all

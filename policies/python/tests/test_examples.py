@@ -51,3 +51,13 @@ def test_the_tutorial_learns_a_precoder(examples, tmp_path):
 def test_the_environment_can_be_learned_in(examples, tmp_path):
     outage = means(examples / "handoff.py", tmp_path, "outage_fraction", "link")
     assert outage["learned"] < outage["direct-only"] / 3
+
+
+def test_the_short_scheduler_spans_round_robin_to_max_min(examples, hover):
+    drones = [{"name": f"at{x}", "mobility": {"model": "fixed", "position": [x, 0, 40]}} for x in (100, 600)]
+    mine = [skybeam.program(examples / "alpha_fair.py", alpha) for alpha in (1, 1e6)]
+    schedulers = ["round-robin", "max-min:power=false", *mine]
+    table = skybeam.compare(hover, links=["oracle"], schedulers=schedulers, seeds=1, set={"drones": drones})
+    worst = table.loc["worst_throughput_mbps", "mean"].tolist()
+    assert worst[2:] == pytest.approx(worst[:2], rel=0.01)
+    assert worst[1] > 1.2 * worst[0]
