@@ -11,7 +11,7 @@ type Frugal struct {
 }
 
 // NewScheduler returns the scheduler of one station. This one keeps no state, so the options can serve.
-func (f *Frugal) NewScheduler(*policies.Cell) (policies.Scheduler, error) { return f, nil } //nolint:unparam // policies.SchedulerConfig has this form
+func (f *Frugal) NewScheduler(*policies.Cell) (policies.Scheduler, error) { return f, nil }
 
 // Schedule fills a grant for each demand.
 func (f *Frugal) Schedule(round *policies.Round, grants []policies.Grant) error {
