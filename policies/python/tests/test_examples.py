@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import skybeam
 
 MOVING = {"model": "path", "points": [[120, 0, 85], [120, 30, 85]], "speed": "5m/s"}
+RELAYS = Path(__file__).parents[3] / "cli" / "testdata" / "relays.yaml"
 
 
 @pytest.mark.parametrize(
@@ -17,6 +19,9 @@ MOVING = {"model": "path", "points": [[120, 0, 85], [120, 30, 85]], "speed": "5m
         ("downtown", {"duration": "3s", "seed": 3, "surfaces.ris.mobility": MOVING, "drones.drone.traffic": "video"}),
         ("downtown", {"duration": "2s", "seed": 4, "stations.bs.array.rows": 1, "control.period": "coherence"}),
         ("hybrid", {"duration": "2s"}),
+        ("rescue", {"duration": "11s", "users.rescuer.count": 2}),
+        (RELAYS, {}),
+        (RELAYS, {"seed": 2, "radio.direction": "uplink"}),
         ("swarm", {"duration": "100ms"}),
     ],
 )

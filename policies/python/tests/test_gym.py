@@ -33,11 +33,28 @@ def fly(env, seed):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("scenario", "settings"),
-    [("downtown", {}), ("downtown", {"drones.drone.count": 1, "drones.drone.traffic": "video"}), ("hybrid", {})],
+    [
+        ("downtown", {}),
+        ("downtown", {"drones.drone.count": 1, "drones.drone.traffic": "video"}),
+        ("hybrid", {}),
+        ("rescue", {}),
+    ],
 )
 def test_check_env(scenario, settings):
     with gymnasium.make("skybeam/Handoff-v0", scenario=scenario, set=settings) as env:
         check_env(env.unwrapped)
+
+
+def test_a_backhaul_is_routed_but_earns_no_reward():
+    with HandoffEnv("rescue", periods=5, set={"duration": "1s", "users.rescuer.count": 2}) as env:
+        assert (env.drones, env.routes) == (["rescuer-0", "rescuer-1", "uav"], ["bs", "bs>ris", "bs>uav"])
+        for action, carries in ([2, 2, 0], True), ([2, 2, 2], False):  # a relay can't feed itself
+            env.reset(seed=1)
+            steps = [env.step(action) for _ in range(10)]
+            info = steps[-1][4]
+            assert info["rewards"].shape == info["delivered_bits"].shape == (2,)
+            assert 1000 * np.mean([step[1] for step in steps]) == pytest.approx(info["metrics"]["throughput_mbps"])
+            assert (info["metrics"]["throughput_mbps"] > 0) == carries
 
 
 def test_rewards_add_up_to_the_metrics_and_stay_out_of_the_observation():

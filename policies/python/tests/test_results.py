@@ -22,6 +22,17 @@ def test_a_run_and_its_trace(tmp_path):
         assert skybeam.read_trace(tmp_path / "run.parquet", "samples").empty
 
 
+def test_users_and_backhauls_have_tables_of_their_own():
+    result = skybeam.run("rescue", set={"duration": "500ms", "users.rescuer.count": 2})
+    assert result.drones.empty
+    assert (list(result.users.index), list(result.backhauls.index)) == (["rescuer-0", "rescuer-1"], ["uav"])
+    assert result.users["throughput_mbps"].mean() == pytest.approx(result.metrics["throughput_mbps"])
+    assert result.users["energy_j"].sum() + result.backhauls["energy_j"].sum() == pytest.approx(
+        result.metrics["energy_j"]
+    )
+    assert skybeam.run(set={"duration": "10ms"}).backhauls.empty
+
+
 def test_numbers_and_any_text_pass_as_they_are(hover):
     assert skybeam.call("run", hover, "--seed", 7)["seed"] == 7
     drones = [{"name": "scout\N{HELICOPTER}", "mobility": {"model": "fixed", "position": np.array([30, 0, 40])}}]

@@ -35,6 +35,11 @@ class Run:
         """The same for the users on the ground."""
         return self._terminals("user")
 
+    @property
+    def backhauls(self) -> pd.DataFrame:
+        """The same for each relay's link to its donor. These are no part of the means in `metrics`."""
+        return self._terminals("backhaul")
+
     def _terminals(self, kind: str) -> pd.DataFrame:
         _need("pandas")
         import pandas as pd

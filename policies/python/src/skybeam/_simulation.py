@@ -17,7 +17,10 @@ from ._wire import SECOND, VERSION, Message, Wire, check_version
 
 @dataclass(frozen=True, slots=True)
 class Truth:
-    """Each drone's totals since the episode began. No policy sees these, so keep them to rewards."""
+    """Each drone's totals since the episode began. No policy sees these, so keep them to rewards.
+
+    They are in the order of `site.drones`. Leave its backhauls out of a sum, which would count their bits twice.
+    """
 
     now_ps: int
     delivered_bits: NDArray[np.float64]

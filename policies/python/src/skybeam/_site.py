@@ -100,6 +100,12 @@ class Route:
         self.pose, self.feed_rate = _pose(motion["pose"]), (motion["feed_rate"][0], motion["feed_rate"][1])
         self.velocity, self.spin, self.feed = (vector_of(motion[key]) for key in ("velocity", "spin", "feed"))
 
+    def carried(self, point: Vector) -> Vector:
+        """Return the velocity of a point that moves and turns with the panel."""
+        (vx, vy, vz), (sx, sy, sz) = self.velocity, self.spin
+        x, y, z = (at - origin for at, origin in zip(point, self.pose.position, strict=True))
+        return vx + (sy * z - sz * y), vy + (sz * x - sx * z), vz + (sx * y - sy * x)
+
     def toward(self, point: Vector, level: int = 0) -> Beam:
         """Return the beam nearest to a point, focused on it."""
         u, v, _ = self.pose.cosines(point)

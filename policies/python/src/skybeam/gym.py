@@ -60,6 +60,8 @@ class HandoffEnv(gymnasium.Env[Features, Any]):
         self._simulation.reset(0)
         site = self._simulation.site
         self.drones, self.routes = [drone.name for drone in site.drones], [route.name for route in site.routes]
+        # A backhaul's bits and outage are already those of the terminals behind it.
+        self._served = np.array([not drone.backhaul for drone in site.drones])
         width = len(self.drones) * (len(DRONE_FEATURES) + len(self.routes) * len(ROUTE_FEATURES))
         self.observation_space = gymnasium.spaces.Box(-LIMIT, LIMIT, (width,), np.float32)
         if len(self.drones) == 1:
@@ -96,7 +98,7 @@ class HandoffEnv(gymnasium.Env[Features, Any]):
     def _info(self, before: Truth, after: Truth) -> Info:
         info: Info = {"time_s": after.now_ps / SECOND, "step_s": (after.now_ps - before.now_ps) / SECOND}
         for key in "delivered_bits", "dropped_bits", "outage_s", "handoff_outage_s":
-            info[key] = getattr(after, key) - getattr(before, key)
+            info[key] = (getattr(after, key) - getattr(before, key))[self._served]
         if after.metrics is not None:
             info["metrics"] = {name: figure for name, figure in after.metrics.items() if figure is not None}
         return info

@@ -86,6 +86,11 @@ class Grid:
         spot = self._spot_of(dot(direction, pose.across), dot(direction, pose.up))
         return Projection(spot, distance, gradient(pose.across, self.step.real), gradient(pose.up, self.step.imag))
 
+    def astray(self, held_ps: int) -> complex:
+        """Return how far a surface's beam must be moved for its feed's motion, once its pattern has been held."""
+        held, (u, v) = held_ps / SECOND, self.route.feed_rate
+        return complex(held * u / self.step.real, held * v / self.step.imag)
+
     def beam(self, spot: complex, focus: float, level: int = 0) -> Beam | None:
         index = self.route.codebooks[level].index(nearest_whole(spot.real) >> level, nearest_whole(spot.imag) >> level)
         return None if index is None else Beam(self.index, index, level, focus)

@@ -66,7 +66,8 @@ class Guide(ABC):
         level, height, spread = drone.level_error_m, drone.height_error_m, Spread()
         for deviation in (level, 0, 0), (0, level, 0), (0, 0, height), (stale, 0, 0), (0, stale, 0):
             spread = spread.plus(outer(seen.shift(deviation), 1))
-        return Estimate(p.now, seen.spot, seen.shift(self.velocity), spread, seen.distance)
+        relative = vector_of([own - c for own, c in zip(self.velocity, g.route.carried(self.position()), strict=True)])
+        return Estimate(p.now, seen.spot, seen.shift(relative), spread, seen.distance)
 
     def expect(self, g: Grid) -> Estimate:
         """Return the same for a route that is locked."""

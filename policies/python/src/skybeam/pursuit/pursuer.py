@@ -93,7 +93,8 @@ class Pursuer:
         else:
             return
         g = self.grids[route]
-        if beam := g.beam(*self.guide.aim(g)):
+        spot, focus = self.guide.aim(g)
+        if beam := g.beam(spot + g.astray(self.period // 2), focus):
             self.use, self.serving = beam, route
 
     def set_locked(self, g: Grid, locked: bool) -> None:
