@@ -24,6 +24,7 @@ type batchFlags struct {
 	dryRun, slurm, gather, trainOnly bool
 	metrics                          []string
 	form                             format
+	figure                           string
 }
 
 func (c *console) batchCommand() *cobra.Command {
@@ -48,6 +49,9 @@ missing, damaged or changed. DIR gets results.csv, results.parquet and summary.c
 			if err != nil {
 				return err
 			}
+			if err := f.willDraw(c, b); err != nil {
+				return err
+			}
 			return f.run(command.Context(), c, b)
 		},
 	}
@@ -70,6 +74,7 @@ func (f *batchFlags) addTo(command *cobra.Command) {
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check, count and estimate the time, or with --slurm print the script; write nothing")
 	flags.StringSliceVar(&f.metrics, "metric", nil, "a metric `NAME` for the table, in place of the usual ones; repeat it")
 	f.form.addTo(command)
+	flags.StringVar(&f.figure, "figure", "", "also draw the table's metrics in `F.svg` or F.pdf")
 	flags.TextVar(&f.Shard, "shard", batch.Shard{}, "fly only share `I/N` of the seeds, with I from 1")
 	flags.BoolVar(&f.gather, "gather", false, "fly nothing, and write the results from the runs that DIR has")
 	flags.BoolVar(&f.trainOnly, "train-only", false, "fly nothing, and train the models that the studies ask for")
@@ -81,6 +86,9 @@ func (f *batchFlags) addTo(command *cobra.Command) {
 	flags.StringArrayVar(&f.cluster.Extra, "sbatch", nil, "another `OPTION` for sbatch, as in --sbatch=--mem=2G; repeat it")
 	command.MarkFlagsMutuallyExclusive("slurm", "shard", "gather", "train-only")
 	command.MarkFlagsMutuallyExclusive("dry-run", "gather", "train-only")
+	for _, other := range []string{"slurm", "shard", "train-only", "dry-run"} {
+		command.MarkFlagsMutuallyExclusive("figure", other)
+	}
 }
 
 func (f *batchFlags) check(c *console, command *cobra.Command) error {
@@ -167,6 +175,9 @@ func (f *batchFlags) conclude(c *console, tally batch.Tally, summary *batchSumma
 		Caveats batch.Caveats `json:"caveats,omitzero"` // once the results are written
 	}{Tally: tally}
 	if summary != nil {
+		if err := f.draw(); err != nil {
+			return err
+		}
 		counts, report.Caveats = counts+"; see "+filepath.Join(f.Out, "results.csv"), summary.caveats
 	}
 	c.warn(report.Caveats)

@@ -81,7 +81,7 @@ func (f *replayFlags) addTo(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.from, "from", "", "leave out what comes before this `TIME`, such as 2.5s")
 	flags.StringVar(&f.to, "to", "", "leave out this `TIME` and what follows")
-	flags.StringVar(&f.query.Drone, "drone", "", "only the drone of this `NAME`")
+	flags.StringVar(&f.query.Drone, "drone", "", "only the drone, user or relay's backhaul of this `NAME`")
 	flags.BoolVar(&f.query.Handoffs, "handoffs", false, "list the handoffs")
 	flags.IntVar(&f.query.Outages, "outages", 0, "list the `N` longest outages with their causes (5 in a table if omitted)")
 	flags.StringVar(&f.query.CSV, "csv", "", "write the records to a CSV `FILE`")
@@ -184,20 +184,20 @@ func inMilliseconds(span replay.Seconds) string { return fixed(1e3*sim.Time(span
 
 func writeLists(page *strings.Builder, analysis *replay.Analysis) {
 	if analysis.Handoffs != nil {
-		writeHandoffs(page, analysis.Handoffs)
+		writeHandoffs(page, analysis.Noun(), analysis.Handoffs)
 	}
 	if analysis.Outages != nil {
-		writeOutages(page, analysis.Outages)
+		writeOutages(page, analysis.Noun(), analysis.Outages)
 	}
 }
 
-func writeHandoffs(page *strings.Builder, handoffs []replay.Handoff) {
+func writeHandoffs(page *strings.Builder, noun string, handoffs []replay.Handoff) {
 	fmt.Fprintf(page, "\n%s\n", numeral.Count(len(handoffs), "handoff"))
 	if len(handoffs) == 0 {
 		return
 	}
 	list := table{textColumns: 4}
-	list.add("drone", "from", "to", "outcome", "at s", "took ms")
+	list.add(noun, "from", "to", "outcome", "at s", "took ms")
 	for _, h := range handoffs {
 		took := inapplicable
 		if h.Duration != nil {
@@ -211,14 +211,14 @@ func writeHandoffs(page *strings.Builder, handoffs []replay.Handoff) {
 	list.writeTo(page)
 }
 
-func writeOutages(page *strings.Builder, outages []replay.Outage) {
+func writeOutages(page *strings.Builder, noun string, outages []replay.Outage) {
 	if len(outages) == 0 {
 		page.WriteString("\nno outage\n")
 		return
 	}
 	page.WriteString("\nlongest outages\n")
 	list := table{textColumns: 2}
-	list.add("drone", "causes, in ms", "at s", "lasted ms")
+	list.add(noun, "causes, in ms", "at s", "lasted ms")
 	for _, o := range outages {
 		var causes []string
 		for _, share := range o.Causes {

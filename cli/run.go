@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -67,7 +68,8 @@ func (c *console) runCommand() *cobra.Command {
 const mostDronesShown = 20
 
 func writeHeadline(page *strings.Builder, span string, summary *scenarios.Summary) {
-	fmt.Fprintf(page, "%s: %s %s, seed %d, %s\n", summary.Scenario, traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), span, summary.Seed, summary.Describe())
+	terminals := cmp.Or(traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), "1 backhaul") // which replay may pick out
+	fmt.Fprintf(page, "%s: %s %s, seed %d, %s\n", summary.Scenario, terminals, span, summary.Seed, summary.Describe())
 }
 
 // writeSummary writes the metrics of a span of a run, such as "for 20s".
@@ -81,20 +83,17 @@ func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary
 		}
 	}
 	metrics.writeTo(page)
-	all, heading := slices.Concat(summary.Drones, summary.Users), "drone"
+	all := slices.Concat(summary.Drones, summary.Users)
 	for _, backhaul := range summary.Backhauls {
-		backhaul.Name += " (backhaul)"
+		backhaul.Name += traces.BackhaulMark
 		all = append(all, backhaul)
-	}
-	if len(all) > len(summary.Drones) {
-		heading = "terminal"
 	}
 	if len(all) == 1 {
 		return
 	}
 	page.WriteString("\n")
 	drones := table{textColumns: 1}
-	drones.add(heading, "Mb/s", "shadowed %", "outage %", "handoffs", "SINR dB")
+	drones.add(summary.Noun(), "Mb/s", "shadowed %", "outage %", "handoffs", "SINR dB")
 	for _, drone := range all[:min(len(all), mostDronesShown)] {
 		figure := func(name string) float64 { return drone.Metrics[traces.IndexOf(name)] }
 		drones.add(drone.Name, fixed(figure("throughput_mbps"), 1), fixed(100*figure("shadowed_fraction"), 1),

@@ -24,6 +24,7 @@ type Span struct {
 	Count  *int          `yaml:"count" min:"2" max:"1000000" doc:"How many values a range has, both ends included."`
 	Scale  string        `yaml:"scale" default:"linear" enum:"linear,log" doc:"Whether so many values have equal differences or equal ratios."`
 	With   string        `yaml:"with" doc:"Another swept key with as many values, which this one moves together with instead of multiplying the combinations."`
+	Labels []string      `yaml:"labels" doc:"A name for each value, which tables and figures show in its place."`
 }
 
 // Training is how a batch trains models.
@@ -71,6 +72,9 @@ func (s Sweep) check(object options.Objector) {
 		if remedy, refused := unswept[section]; refused {
 			object(at, "%s can't be swept; %s", section, remedy)
 		}
+		if span.Labels != nil {
+			span.checkLabels(key, object)
+		}
 		switch leader, exists := s[span.With]; {
 		case span.len() == 0 && span.From == "":
 			object(at, "has no values; give some, as in [1ms, 2ms] or {from: 1ms, to: 9ms, count: 5}")
@@ -82,6 +86,19 @@ func (s Sweep) check(object options.Objector) {
 		case leader.len() != span.len() && min(leader.len(), span.len()) > 0:
 			object(at, "has %d values and %s has %d; keys that move together need as many", span.len(), span.With, leader.len())
 		}
+	}
+}
+
+func (s *Span) checkLabels(key string, object options.Objector) {
+	switch at, distinct := "sweep."+key+".labels", slices.Compact(slices.Sorted(slices.Values(s.Labels))); {
+	case (&SweptKey{Key: key}).ChoosesPolicy():
+		object(at, "a policy goes by its own name; remove this, and name it with --define")
+	case s.With != "":
+		object(at, "this key moves with %s; give the labels there", s.With)
+	case len(s.Labels) != s.len():
+		object(at, "has %d labels for %d values; give one for each", len(s.Labels), s.len())
+	case len(distinct) < len(s.Labels) || slices.Contains(distinct, ""):
+		object(at, "one is empty or repeated; give each value a label of its own")
 	}
 }
 
@@ -98,6 +115,7 @@ type SweptKey struct {
 	Key         string
 	With        string // the key that it moves with, or itself
 	Len, Stride int
+	Labels      []string // one for each value, or nil
 
 	listed []options.Raw
 	ranged valueRange
@@ -143,7 +161,7 @@ func (s Sweep) arrange() (keys []SweptKey, combinations, arms int) {
 	choosing := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(s)) {
 		span := s[key]
-		k := SweptKey{Key: key, With: cmp.Or(span.With, key), Len: span.len(), listed: span.Values}
+		k := SweptKey{Key: key, With: cmp.Or(span.With, key), Len: span.len(), Labels: span.Labels, listed: span.Values}
 		if span.Values == nil {
 			k.ranged, _, _ = span.asRange()
 		}

@@ -8,8 +8,8 @@ import (
 
 // Definitions lists the metrics, in the order in which they are printed.
 var Definitions = []Definition{
-	mean("throughput_mbps", "delivered to a drone", throughput),
-	least("worst_throughput_mbps", "delivered to the worst drone", throughput),
+	mean("throughput_mbps", "delivered to a drone or user", throughput),
+	least("worst_throughput_mbps", "delivered to the worst of them", throughput),
 	pooled("shadowed_throughput_mbps", "all bits delivered while no station is in sight, over all such time",
 		func(t *tally) float64 { return t.deliveredInShadow / 1e6 }, func(t *tally) float64 { return t.shadowed.Seconds() }),
 
@@ -19,7 +19,7 @@ var Definitions = []Definition{
 	outage(Blocked, "the serving route is cut, though another would do"),
 	outage(Misaligned, "the route would do with another beam"),
 	outage(Interference, "the beam would do, but for other transmissions"),
-	outage(Access, "the drone has yet to get its first usable link"),
+	outage(Access, "there has yet to be a first usable link"),
 	timeShare("handoff_outage_fraction", "blocked plus switching", (*tally).handoffOutage).longTailed(),
 	pooled("handoff_outage_ms", "that time over all handoffs", func(t *tally) float64 { return t.handoffOutage().Seconds() * 1e3 }, count(HandoffStarted)).longTailed(),
 
@@ -53,7 +53,7 @@ var Definitions = []Definition{
 	latency("latency_p99_ms", "99th percentile of the same", 0.99),
 	overall("dropped_fraction", "of all offered bits, those that found the buffer full",
 		func(t *tally) float64 { return t.dropped }, func(t *tally) float64 { return t.offered }).longTailed().within(0, 1),
-	mean("offered_mbit", "queued traffic offered to a drone: delivered + dropped + queued", ofQueue(func(t *tally) float64 { return t.offered })),
+	mean("offered_mbit", "queued traffic offered to each: delivered + dropped + queued", ofQueue(func(t *tally) float64 { return t.offered })),
 	mean("delivered_mbit", "the part that was delivered", ofQueue(func(t *tally) float64 { return t.delivered })),
 	mean("dropped_mbit", "the part that was dropped", ofQueue(func(t *tally) float64 { return t.dropped })).longTailed(),
 	mean("queued_mbit", "the part still waiting at the end", ofQueue(func(t *tally) float64 { return t.queued })).longTailed(),
@@ -76,7 +76,7 @@ var Definitions = []Definition{
 	energy("shifters", Shifters, "the stations' phase shifters"),
 	energy("diodes", Diodes, "the surfaces' diodes or switches, and the bias of active ones"),
 	energy("controllers", Controllers, "the surfaces' controllers"),
-	energy("terminals", Terminal, "the drones' and backhauls' chains, converters and shifters"),
+	energy("terminals", Terminal, "the drones', users' and backhauls' chains, converters and shifters"),
 	total("energy_propulsion_j", "the drones' rotors; not part of energy_j", func(t *tally) float64 {
 		_, joules := t.flownUntil(t.end)
 		return joules

@@ -39,6 +39,26 @@ type Roster struct {
 // Served returns how many are drones or users.
 func (r *Roster) Served() int { return len(r.Drones) - r.Backhauls }
 
+// Noun returns the word for any one of them: drone, user or, where they are of several kinds, terminal.
+func (r *Roster) Noun() string { return Noun(r.Served()-r.Users, r.Users, r.Backhauls) }
+
+// Noun returns the same for an outcome's terminals.
+func (o *Outcome) Noun() string { return Noun(len(o.Drones), len(o.Users), len(o.Backhauls)) }
+
+// Noun returns the same for so many of each kind.
+func Noun(drones, users, backhauls int) string {
+	switch {
+	case users+backhauls == 0:
+		return "drone"
+	case drones+backhauls == 0:
+		return "user"
+	}
+	return "terminal"
+}
+
+// BackhaulMark follows a relay's name where people read of its backhaul.
+const BackhaulMark = " (backhaul)"
+
 // Cast names what records refer to by number.
 type Cast struct {
 	Roster

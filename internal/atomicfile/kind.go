@@ -23,6 +23,7 @@ const (
 	Archive Kind = "a numpy archive"
 	Page    Kind = "a web page"
 	Picture Kind = "an SVG picture"
+	PDF     Kind = "a PDF file"
 	// Own is a file whose name the program chose, in a folder that it keeps. It may be damaged past recognition.
 	Own Kind = "a file of skybeam's"
 
@@ -36,7 +37,7 @@ var marks = []struct {
 	{Trace, regexp.MustCompile(`^PAR1skybeam trace `)},
 	{Page, regexp.MustCompile(`(?i)^\s*<(!doctype )?html`)},
 	{Picture, regexp.MustCompile(`(?s)^\s*(<[?!].*?>\s*)*<svg`)},
-	{"a PDF file", regexp.MustCompile(`^%PDF-`)},
+	{PDF, regexp.MustCompile(`^%PDF-`)},
 	{"a JSON file", regexp.MustCompile(`^\s*(\{\s*"|\[)`)},
 }
 

@@ -39,7 +39,7 @@ type Key struct {
 
 // Value is one value of a swept key.
 type Value struct {
-	Text   string  `json:"text"`   // as written, such as 10ms
+	Text   string  `json:"text"`   // as written, such as 10ms, or its label
 	Number float64 `json:"number"` // in the key's unit, such as 10000 for us; only if the key is numeric
 }
 
@@ -59,6 +59,8 @@ type Axis struct {
 	Key    int   `json:"key"` // index into Outline.Keys
 	Stride int   `json:"stride"`
 	Values []int `json:"values"` // indices into that key's Values
+	// Labelled says that the values are labels, which also stand for the keys that move with this one.
+	Labelled bool `json:"labelled,omitempty"`
 }
 
 // Combination is one setting of a study's keys, over all its seeds.
@@ -93,7 +95,7 @@ const caveatSeparator = " | "
 func (o *Outline) add(study *scenarios.Study, lead string) {
 	entry := Study{Name: study.Name, Lead: lead, Seed: study.Seed, Seeds: study.Seeds, Combinations: study.Combinations, Arms: study.Arms}
 	for _, swept := range study.Keys {
-		axis := Axis{Key: slices.IndexFunc(o.Keys, func(k Key) bool { return k.Name == swept.Key }), Stride: swept.Stride}
+		axis := Axis{Key: slices.IndexFunc(o.Keys, func(k Key) bool { return k.Name == swept.Key }), Stride: swept.Stride, Labelled: swept.Labels != nil}
 		if axis.Key < 0 {
 			axis.Key, o.Keys = len(o.Keys), append(o.Keys, Key{Name: swept.Key, With: swept.With, Policy: swept.ChoosesPolicy()})
 		}
@@ -110,6 +112,9 @@ func (k *Key) add(swept *scenarios.SweptKey) (indices []int) {
 	}
 	for i := range swept.Len {
 		text := swept.Text(i)
+		if swept.Labels != nil {
+			text = swept.Labels[i]
+		}
 		if _, seen := known[text]; !seen {
 			known[text], k.Values = len(k.Values), append(k.Values, Value{Text: text})
 		}

@@ -151,7 +151,7 @@ func TestTheExampleStudiesPassADryRun(t *testing.T) {
 	sources, _ := filepath.Glob("../../../docs/examples/studies/*.yaml")
 	var stdout, stderr strings.Builder
 	status := cli.Run(t.Context(), append([]string{"batch", "--dry-run", "--set", "duration=10ms"}, sources...), &stdout, &stderr)
-	if status != 0 || strings.Count(stdout.String(), "combinations on") != 4 {
+	if status != 0 || strings.Count(stdout.String(), "combinations on") != len(sources) {
 		t.Errorf("status %d\n%s%s", status, &stdout, &stderr)
 	}
 }

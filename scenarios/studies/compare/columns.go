@@ -44,8 +44,8 @@ func (c *comparison) columns() []Column {
 	if len(c.settings.Metrics) > 0 {
 		return columns
 	}
-	switch {
-	case math.IsNaN(float64(c.Arms[0].Metrics.Get(shadowed.Metric).Mean)):
+	switch metrics := c.Arms[0].Metrics; {
+	case math.IsNaN(float64(metrics.Get(shadowed.Metric).Mean)), metrics.Get("shadowed_fraction").Mean == 1: // it would repeat the throughput
 		columns = slices.DeleteFunc(columns, func(column Column) bool { return column == shadowed })
 	case columns[0] == throughput && !c.scenario.Plan.Precodes():
 		columns = []Column{shadowed, outage, throughput}

@@ -62,7 +62,7 @@ func (p Panel) draw(canvas draw.Canvas) error {
 	axes.Title.Padding, axes.X.Padding, axes.Y.Padding = 4, 0, 0
 	if p.Map != nil {
 		canvas = p.Map.addTo(axes, canvas)
-	} else {
+	} else if p.Rows == nil {
 		grid := plotter.NewGrid()
 		grid.Vertical.Color, grid.Horizontal.Color = ruling, ruling
 		axes.Add(grid)
@@ -79,6 +79,9 @@ func (p Panel) draw(canvas draw.Canvas) error {
 	}
 	scale(&axes.X, p.LogX, p.Map == nil)
 	scale(&axes.Y, p.LogY, p.Map == nil)
+	if p.Rows != nil {
+		p.nameRows(axes)
+	}
 	axes.Draw(drawLegend(canvas, keys))
 	return nil
 }
@@ -96,8 +99,8 @@ func (p Panel) visible(s Series) (points errorPoints) {
 		}
 		var bar struct{ Low, High float64 }
 		if s.Error != nil && shows(s.Error[i], false) {
-			if bar.High = s.Error[i]; shows(s.Y[i]-bar.High, p.LogY) {
-				bar.Low = bar.High
+			if bar.High = s.Error[i]; shows(s.Y[i]-s.below(i), p.LogY) {
+				bar.Low = s.below(i)
 			}
 		}
 		points.XYs, points.YErrors = append(points.XYs, plotter.XY{X: x, Y: s.Y[i]}), append(points.YErrors, bar)
@@ -105,7 +108,19 @@ func (p Panel) visible(s Series) (points errorPoints) {
 	return points
 }
 
+func (s Series) below(i int) float64 {
+	if s.Below != nil {
+		return s.Below[i]
+	}
+	return s.Error[i]
+}
+
 func (p Panel) addSeries(axes *plot.Plot, place int, s Series) (marks []plot.Thumbnailer, err error) {
+	if p.Rows != nil {
+		b := bars{s, place, len(p.Series)}
+		axes.Add(b)
+		return []plot.Thumbnailer{b}, nil
+	}
 	points, colour := p.visible(s), colours[place%len(colours)]
 	line, dots, err := plotter.NewLinePoints(points)
 	if err != nil {
@@ -143,12 +158,11 @@ type key struct {
 
 // drawLegend sets the keys in rows at the foot of a canvas, where they hide no data, and returns the rest of it.
 func drawLegend(canvas draw.Canvas, keys []key) draw.Canvas {
-	const lineHeight, sample, gap = 13, 22, 12
+	const sample, gap = 22, 12
 	if len(keys) == 0 {
 		return canvas
 	}
-	style := plot.NewLegend().TextStyle
-	style.Font.Size, style.YAlign = 10, draw.YCenter
+	style := smallText()
 	var width vg.Length
 	for _, k := range keys {
 		width = max(width, sample+style.Width(" "+k.name)+gap)

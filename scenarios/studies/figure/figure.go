@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -28,15 +29,18 @@ func init() {
 type Figure struct {
 	Name    string // of its files, without an ending
 	Panels  []Panel
-	Columns int // 0 puts all panels side by side
+	Columns int      // 0 puts all panels side by side
+	Notes   []string // lines under the panels
 }
 
 // Panel is one pair of axes, with series, a heat map or both.
 type Panel struct {
 	Title, X, Y string // X and Y label the axes
 	LogX, LogY  bool   // values that are not positive are then left out
-	Series      []Series
-	Map         *HeatMap
+	// Rows, if set, names the values 0, 1, 2 and so on of y, from the top. Series are then bars along x, with their errors.
+	Rows   []string
+	Series []Series
+	Map    *HeatMap
 }
 
 // Style is how a series is drawn.
@@ -56,6 +60,7 @@ type Series struct {
 	Style Style
 	X, Y  []float64
 	Error []float64 // if set, each point has a bar that reaches this far up and down
+	Below []float64 // if set, how far that bar reaches down instead
 }
 
 // Add appends a point.
@@ -79,10 +84,21 @@ type HeatMap struct {
 	Min, Max float64   // the ends of the colour scale; the values' own if both are 0
 }
 
-const panelWidth, panelHeight = 12 * vg.Centimeter, 9 * vg.Centimeter
+const panelWidth, panelHeight, margin = 12 * vg.Centimeter, 9 * vg.Centimeter, 3 * vg.Millimeter
 
 // Write saves the figure in a folder that exists, as NAME.svg, NAME.pdf and NAME.csv.
 func (f Figure) Write(folder string) error {
+	stem := filepath.Join(folder, f.Name)
+	for _, ending := range []string{".svg", ".pdf"} {
+		if err := f.Save(stem + ending); err != nil {
+			return err
+		}
+	}
+	return WriteCSV(stem+".csv", f.rows())
+}
+
+// Save writes the picture alone: as PDF if the path ends in .pdf, and else as SVG.
+func (f Figure) Save(path string) error {
 	if err := f.check(); err != nil {
 		return fmt.Errorf("figure %s: %w", f.Name, err)
 	}
@@ -90,21 +106,28 @@ func (f Figure) Write(folder string) error {
 		f.Columns = len(f.Panels)
 	}
 	tiles := draw.Tiles{Cols: f.Columns, Rows: (len(f.Panels) + f.Columns - 1) / f.Columns}
-	width, height := vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*panelHeight
-	stem := filepath.Join(folder, f.Name)
-	if err := f.save(stem+".svg", vgsvg.New(width, height), tiles); err != nil {
-		return err
+	width, height := vg.Length(tiles.Cols)*panelWidth, vg.Length(tiles.Rows)*f.rowHeight()
+	f.Notes = wrap(f.Notes, width-2*margin)
+	height += vg.Length(len(f.Notes)) * lineHeight
+	if strings.EqualFold(filepath.Ext(path), ".pdf") {
+		return f.save(path, portable{vgpdf.New(width, height), map[int]bool{}}, tiles)
 	}
-	if err := f.save(stem+".pdf", portable{vgpdf.New(width, height), map[int]bool{}}, tiles); err != nil {
-		return err
+	return f.save(path, &measured{Canvas: vgsvg.New(width, height)}, tiles)
+}
+
+// rowHeight is that of a row of panels, which grows so that each bar has a line of text to itself.
+func (f Figure) rowHeight() vg.Length {
+	height := panelHeight
+	for _, panel := range f.Panels {
+		height = max(height, vg.Length((len(panel.Rows)+1)*len(panel.Series))*(lineHeight+2)+panelHeight/4)
 	}
-	return WriteCSV(stem+".csv", f.rows())
+	return height
 }
 
 func (f Figure) save(path string, canvas vg.CanvasWriterTo, tiles draw.Tiles) error {
-	const margin = 3 * vg.Millimeter
 	page := draw.New(canvas)
 	page.FillPolygon(paper, []vg.Point{page.Min, {X: page.Max.X}, page.Max, {Y: page.Max.Y}})
+	page = drawNotes(page, f.Notes)
 	for i, panel := range f.Panels {
 		tile := tiles.At(page, i%tiles.Cols, i/tiles.Cols)
 		if err := panel.draw(draw.Crop(tile, margin, -margin, margin, -margin)); err != nil {
@@ -115,9 +138,7 @@ func (f Figure) save(path string, canvas vg.CanvasWriterTo, tiles draw.Tiles) er
 	if _, err := canvas.WriteTo(&file); err != nil {
 		return err
 	}
-	// The SVG writer calls its PNG images JPEG, and lets viewers keep their shape in place of filling the axes.
-	const written, meant = `xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`
-	return atomicfile.WriteFile(path, bytes.ReplaceAll(file.Bytes(), []byte(written), []byte(meant)))
+	return atomicfile.WriteFile(path, file.Bytes())
 }
 
 func (f Figure) check() error {
@@ -126,7 +147,7 @@ func (f Figure) check() error {
 	}
 	for _, panel := range f.Panels {
 		for _, s := range panel.Series {
-			if len(s.Y) != len(s.X) || s.Error != nil && len(s.Error) != len(s.X) {
+			if len(s.Y) != len(s.X) || s.Error != nil && len(s.Error) != len(s.X) || s.Below != nil && len(s.Below) != len(s.Error) {
 				return fmt.Errorf("series %q has %d x, %d y and %d errors", s.Name, len(s.X), len(s.Y), len(s.Error))
 			}
 		}

@@ -36,6 +36,7 @@ type axis struct {
 	Labels  []string  `json:"labels"`
 	Numbers []float64 `json:"numbers"` // rising; nil unless the first key's values are distinct numbers
 	Log     bool      `json:"log"`
+	unit    string    // of the numbers
 }
 
 // cell is a combination.
@@ -128,12 +129,14 @@ func intervalTable(intervals []compare.Interval) table {
 	}
 }
 
-// keyGroups returns a study's keys that vary and don't pick the policy. Those that move together share a stride.
+// keyGroups returns a study's keys that vary and don't pick the policy. Those that move
+// together share a stride, and one with labels stands for the rest.
 func keyGroups(keys []batch.Key, outline batch.Study) [][]int {
 	var groups [][]int
 	var strides []int
 	for _, swept := range outline.Axes {
-		if keys[swept.Key].Policy || len(swept.Values) < 2 {
+		labelled := slices.ContainsFunc(outline.Axes, func(a batch.Axis) bool { return a.Labelled && a.Stride == swept.Stride && len(a.Values) > 1 })
+		if keys[swept.Key].Policy || len(swept.Values) < 2 || labelled && !swept.Labelled {
 			continue
 		}
 		if !slices.Contains(strides, swept.Stride) {
@@ -167,7 +170,7 @@ func axisOf(keys []batch.Key, together []int, combinations []batch.Combination) 
 		if a.Numbers = slices.Compact(columnOf(a.Labels, func(label *string) float64 { return numbers[*label] })); len(a.Numbers) < len(a.Labels) {
 			a.Numbers = nil
 		}
-		a.Log = !strings.HasPrefix(first.Unit, "dB") && growsByFactors(a.Numbers)
+		a.unit, a.Log = first.Unit, !strings.HasPrefix(first.Unit, "dB") && growsByFactors(a.Numbers)
 	}
 	placeOf := map[string]int{}
 	for place, label := range a.Labels {

@@ -38,7 +38,7 @@ func (d *distribution) appendTo(curves []distribution) []distribution {
 }
 
 func latencyCurves(latencies *traces.Latencies) []distribution {
-	d := distribution{Name: "all drones"}
+	d := distribution{Name: "all"}
 	latencies.Drain(func(bits, shortest, longest float64) { d.spread(bits, 1e3*shortest, 1e3*longest) })
 	return d.appendTo([]distribution{})
 }

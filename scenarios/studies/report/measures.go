@@ -19,7 +19,7 @@ type measure struct {
 
 // headlines are shown first, where they apply.
 var headlines = []struct{ name, title string }{
-	{"throughput_mbps", "Throughput"}, {"worst_throughput_mbps", "Worst drone's throughput"},
+	{"throughput_mbps", "Throughput"}, {"worst_throughput_mbps", "Worst throughput"},
 	{"shadowed_throughput_mbps", "Throughput in shadow"}, {"outage_fraction", "Outage"},
 	{"handoff_outage_fraction", "Handoff outage"}, {"handoffs", "Handoffs"},
 	{"latency_p99_ms", "Latency, 99th percentile"}, {"precoder_latency_us", "Precoding time"},
@@ -37,6 +37,11 @@ func measureOf(definition traces.Definition) measure {
 	}
 	if m.Unit == "%" {
 		m.Scale = 100
+	}
+	if m.Name == "bits_per_joule" {
+		m.Title, m.Unit, m.Scale = "energy efficiency", "Mbit/J", 1e-6
+	} else if m.Name == "energy_j" {
+		m.Title = "energy of the radios"
 	}
 	m.Title = spelling.Replace(m.Title)
 	m.Title = strings.ToUpper(m.Title[:1]) + m.Title[1:]

@@ -61,6 +61,12 @@ func TestInChromium(t *testing.T) {
 		savesFigures(b)
 		b.checkWhole()
 	})
+	t.Run("relays", func(t *testing.T) {
+		page, _ := pageOfRun(t, must(scenarios.Load("../../../cli/testdata/relays.yaml", scenarios.Changes{})), "")
+		b := openTab(chromium, t, page)
+		drawsEveryHop(b)
+		b.checkWhole()
+	})
 	t.Run("comparison", func(t *testing.T) {
 		settings := compare.Settings{Arms: scenario.Compare, Workers: 2}
 		result := must(compare.Run(t.Context(), scenario, settings))
@@ -74,6 +80,22 @@ func TestInChromium(t *testing.T) {
 		plotsSweeps(b, results)
 		b.checkWhole()
 	})
+}
+
+func drawsEveryHop(b *tab) {
+	const corners = `.map(path => path.dataset.hops + " " + path.getAttribute("d").split(" ").length / 2).join()`
+	for drone, want := range map[int]string{0: "bs>uav 2,bs 2", 1: "bs>a>b 4"} {
+		b.click(fmt.Sprintf(`[data-drone="%d"] [data-go=time]`, drone))
+		if got := b.eval(`[...document.querySelectorAll("[data-hops]")]` + corners); got != want {
+			b.t.Errorf("terminal %d has routes and corners %q, want %q", drone, got, want)
+		}
+	}
+	if got := b.eval(`String(document.querySelector(".city [data-carriers]").getAttribute("d").split("M").length - 1)`); got != "2" {
+		b.t.Errorf("%s paths of stations and surfaces are drawn, want those of sky and b", got)
+	}
+	if text := b.text("main"); !strings.Contains(text, "uav (backhaul)") || strings.Contains(text, "drone") {
+		b.t.Errorf("the page doesn't name the backhaul, or calls users drones:\n%s", text)
+	}
 }
 
 const slider = `document.querySelector("input[type=range]")`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -110,7 +111,7 @@ func TestAPageAgreesWithTheMetricsAndWithItsTrace(t *testing.T) {
 	if i, _ := slices.BinarySearch(delays.Shares, 0.99); metric("latency_p99_ms") < 0.99*delays.Values[i-1] || metric("latency_p99_ms") > 1.01*delays.Values[i] {
 		t.Errorf("99%% of bits are reached from %g to %g ms, want %g", delays.Values[i-1], delays.Values[i], metric("latency_p99_ms"))
 	}
-	if y := run.Scene.Flights[0]["y"]; y[0] != -10 || y[len(y)-1] != 45 || run.World.Routes[1] != (route{"bs>ris", 0, 1}) {
+	if y := run.Scene.Flights[0]["y"]; y[0] != -10 || y[len(y)-1] != 45 || !reflect.DeepEqual(run.World.Routes[1], route{"bs>ris", []int{0, 1}}) {
 		t.Errorf("the flight goes through y = %v, on the routes %v", y, run.World.Routes)
 	}
 

@@ -17,15 +17,17 @@ import (
 type world struct {
 	Duration  float64  `json:"duration"`
 	Threshold float64  `json:"threshold"` // the least SNR that carries data
-	Drones    []string `json:"drones"`
+	Drones    []string `json:"drones"`    // and the users, and then the backhauls
+	Relays    []int    `json:"relays"`    // the station of each backhaul
+	Noun      string   `json:"noun"`      // for any of them
+	Served    string   `json:"served"`    // and for any but a backhaul
 	Routes    []route  `json:"routes"`
 	Causes    []cause  `json:"causes"`
 }
 
 type route struct {
-	Name    string `json:"name"`
-	Station int    `json:"station"`
-	Node    int    `json:"anchor"` // where its last leg starts
+	Name  string `json:"name"`
+	Nodes []int  `json:"nodes"` // its station, and then its surfaces
 }
 
 type cause struct {
@@ -37,9 +39,20 @@ func (c cause) metric() int { return traces.IndexOf("outage_" + c.Name + "_fract
 
 func worldOf(scenario *scenarios.Scenario) world {
 	plan, cast := &scenario.Plan, scenario.Plan.Cast()
-	w := world{Duration: scenario.Duration.Seconds(), Threshold: float64(plan.Threshold()), Drones: cast.Drones}
+	w := world{Duration: scenario.Duration.Seconds(), Threshold: float64(plan.Threshold()), Drones: cast.Drones, Relays: []int{}, Noun: cast.Noun()}
+	w.Served = traces.Noun(cast.Served()-cast.Users, cast.Users, 0)
+	for i, station := range plan.Stations {
+		if station.Spec.Backhaul != nil {
+			w.Drones[cast.Served()+len(w.Relays)] += traces.BackhaulMark
+			w.Relays = append(w.Relays, i)
+		}
+	}
 	for i, r := range plan.Infrastructure(0).Routes {
-		w.Routes = append(w.Routes, route{cast.Routes[i], r.Station.Index, r.Last.Node.Index})
+		nodes := []int{r.Station.Index}
+		for _, hop := range r.Hops {
+			nodes = append(nodes, hop.To.Index)
+		}
+		w.Routes = append(w.Routes, route{cast.Routes[i], nodes})
 	}
 	for _, name := range traces.CauseNames[traces.NoPath:] {
 		c := cause{Name: name}
@@ -102,7 +115,7 @@ func pathTable(path []waypoint) table {
 // scene is what the map shows.
 type scene struct {
 	Extent    ground.Extent     `json:"extent"`
-	Height    float64           `json:"height"` // the drones' median, which sorts the buildings
+	Height    float64           `json:"height"` // the median of the terminals that fly, or else the first station's, which sorts the buildings
 	Buildings ground.Footprints `json:"buildings"`
 	Bodies    []body            `json:"bodies"` // stations, surfaces and then blockers
 	Flights   []table           `json:"flights"`
@@ -127,7 +140,10 @@ func (r *Recorder) scene() scene {
 	var heights []float64
 	for i := range r.drones {
 		path := framed(r.drones[i].until(end))
-		s.Flights, s.Thinned, heights = append(s.Flights, path), s.Thinned || r.drones[i].merged, append(heights, path["z"]...)
+		s.Flights, s.Thinned = append(s.Flights, path), s.Thinned || r.drones[i].merged
+		if i < len(plan.Drones)-plan.Users() || !r.served(i) {
+			heights = append(heights, path["z"]...)
+		}
 	}
 	for i, station := range plan.Stations {
 		path := r.nodes[i].until(end)
@@ -141,6 +157,9 @@ func (r *Recorder) scene() scene {
 	}
 	for i, blocker := range plan.Blockers {
 		s.Bodies = append(s.Bodies, body{blocker.Name, "blocker", pathTable(r.blockers[i].until(end))})
+	}
+	if heights == nil { // there are only users, whose sight lines start at a station
+		heights = s.Bodies[0].Path["z"][:1]
 	}
 	slices.Sort(heights)
 	s.Extent, s.Height = s.Extent.Framed(), math.Round(heights[len(heights)/2])

@@ -66,9 +66,10 @@ function sweepSection(parent, study, measures, index, start) {
     grid.replaceChildren();
     for (const measure of measures) {
       const points = slice(study, measure, [index], held), place = (/** @type {Point} */ p) => p.place[index];
+      const conditions = heldAt(study, [index], held), inRows = !axis.numbers && study.policies.length === 1 && !conditions.length; // where whole names fit
       figure(grid, {
         name: `${measure.name}-by-${axis.name}`, title: measure.title, rows: () => pointRows(study, measure, points),
-        draw: width => drawSweep(study.policies, measure, axis, points, place, heldAt(study, [index], held), width),
+        draw: width => inRows ? drawRows(points, p => axis.labels[place(p)], measure, width) : drawSweep(study.policies, measure, axis, points, place, conditions, width),
       });
     }
   };
@@ -80,10 +81,16 @@ function sweepSection(parent, study, measures, index, start) {
 function policySection(parent, study, measures) {
   const grid = box(parent, "grid");
   for (const measure of measures) {
-    const points = slice(study, measure, [], []), scaled = (/** @type {number|null} */ value) => value === null ? null : value * measure.scale;
-    const rows = points.map(p => ({...p, name: study.policies[p.policy], mean: scaled(p.mean), low: scaled(p.low), high: scaled(p.high), seeds: [], verdict: ""}));
-    figure(grid, {name: measure.name, title: measure.title, rows: () => pointRows(study, measure, points), draw: width => drawIntervals(rows, false, titleOf(measure), width)});
+    const points = slice(study, measure, [], []);
+    figure(grid, {name: measure.name, title: measure.title, rows: () => pointRows(study, measure, points), draw: width => drawRows(points, p => study.policies[p.policy], measure, width)});
   }
+}
+
+/** @param {Point[]} points @param {(p: Point) => string} nameOf @param {Measure} measure @param {number} width */
+function drawRows(points, nameOf, measure, width) {
+  const scaled = (/** @type {number|null} */ value) => value === null ? null : value * measure.scale;
+  const rows = points.map(p => ({...p, name: nameOf(p), mean: scaled(p.mean), low: scaled(p.low), high: scaled(p.high), seeds: [], verdict: ""}));
+  return drawIntervals(rows, false, titleOf(measure), width);
 }
 
 /** @param {Axis} axis @param {number} from @param {number} to @returns {Scale} from a place on the axis */

@@ -13,9 +13,10 @@
  * @typedef {{stretches: Table, outages: Table, handoffs: Table, merged: boolean, throughput: number, outage: number}} PackedTimeline
  * @typedef {{stretches: Stretch[], outages: Outage[], handoffs: Handoff[], listed: Outage[]}} Timeline
  *   Those listed are among the longest of the run, and exact even if the others are merged.
- * @typedef {{name: string, station: number, anchor: number}} Route The last leg starts at its anchor.
+ * @typedef {{name: string, nodes: number[]}} Route Its station, and then its surfaces.
  * @typedef {{name: string, meaning: string}} Cause
- * @typedef {{duration: number, threshold: number, drones: string[], routes: Route[], causes: Cause[]}} World
+ * @typedef {{duration: number, threshold: number, drones: string[], relays: number[], noun: string, served: string, routes: Route[], causes: Cause[]}} World
+ *   Its drones are all the terminals, and end with the backhauls of the stations in `relays`. `noun` is the word for any of them, and `served` for those that metrics are of.
  * @typedef {{name: string, timelines: PackedTimeline[]}} Track One policy's timelines, by drone.
  */
 

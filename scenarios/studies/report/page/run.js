@@ -25,11 +25,11 @@ function showRun(main, run) {
   causeFigure(grid, run);
   distributionFigure(grid, run.throughput, {
     name: "throughput", unit: "Mb/s", column: "throughput_mbps", of: "time",
-    note: "What each drone was delivered in each 100 ms.",
+    note: `What each ${world.served} was delivered in each 100 ms.`,
   });
   distributionFigure(grid, run.latency, {
     name: "latency", unit: "ms", column: "latency_ms", of: "bits",
-    note: "The delivered bits of all drones together.",
+    note: `The delivered bits of all ${world.served}s together.`,
   });
   if (!run.latency.length) main.append(html("p", {class: "note"}, "There is no distribution of latency, as no queued traffic was delivered: full-buffer traffic has none."));
 }
@@ -38,7 +38,7 @@ function showRun(main, run) {
 function longestOutages(parent, {world, outages}, rows, player) {
   const title = rows.length < outages ? `The ${rows.length} longest of ${counted(outages, "outage")}` : `${counted(outages, "outage")}, longest first`;
   const cells = (/** @type {"td"|"th"} */ tag, /** @type {Child[]} */ children) => html("tr", {}, ...children.map(child => html(tag, {}, child)));
-  const table = html("table", {}, cells("th", ["from", "drone", "length", "lost route", "causes"]), ...rows.map(o => cells("td", [
+  const table = html("table", {}, cells("th", ["from", world.noun, "length", "lost route", "causes"]), ...rows.map(o => cells("td", [
     button(instant(o.start), () => player.goTo(o.start, o.drone), {"aria-label": `Go to ${world.drones[o.drone]}: ${describeOutage(world, o)}`}),
     shortened(world.drones[o.drone], 150), duration(o.length), o.route < 0 ? "none yet" : shortened(routeName(world, o.route), 150), causesOf(world, o)])));
   const csv = () => [["drone", "start_s", "length_s", "lost_route", "first_cause", ...world.causes.map(cause => `${cause.name}_s`)],
@@ -56,7 +56,7 @@ function causeFigure(parent, {world, byCause}) {
     rows: () => [["cause", "outage_fraction"], ...world.causes.map((cause, i) => [cause.name, byCause[i]])],
     draw(width) {
       const x = linearScale(0, 100 * (Math.max(...byCause) || 0.01), 6, width - 66);
-      return drawing(width, bottom + axisDepth, bottomAxis(x, bottom, bottom, "share of the drones' time (%)"), ...world.causes.flatMap((cause, i) => {
+      return drawing(width, bottom + axisDepth, bottomAxis(x, bottom, bottom, `share of the ${world.served}s' time (%)`), ...world.causes.flatMap((cause, i) => {
         const top = i * pitch, end = Math.max(x.at(100 * byCause[i]), x.from + Math.sign(byCause[i]));
         return [
           svg("text", {x: x.from, y: top + 13}, svg("tspan", {"font-weight": "bold"}, causeTitle(cause)), svg("tspan", {fill: faint, "font-size": 11}, ` ${cause.meaning}`)),

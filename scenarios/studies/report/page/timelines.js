@@ -35,7 +35,7 @@ function timelinesFigure(parent, world, player, tracksOf, title, perPage) {
 function addPager(controls, world, player, order, perPage) {
   const page = () => Math.floor(order.indexOf(player.drone) / perPage), pages = Math.ceil(order.length / perPage);
   const turn = (/** @type {number} */ by) => player.seek(player.time, order[(page() + by + pages) % pages * perPage]);
-  const select = menu(controls, "Drone", world.drones, () => player.seek(player.time, select.selectedIndex));
+  const select = menu(controls, world.noun[0].toUpperCase() + world.noun.slice(1), world.drones, () => player.seek(player.time, select.selectedIndex));
   const place = html("span");
   controls.append(button("‹", () => turn(-1), {"aria-label": "Previous page"}), button("›", () => turn(1), {"aria-label": "Next page"}), place);
   const update = () => {

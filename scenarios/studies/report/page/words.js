@@ -50,6 +50,6 @@ function describeLink(world, packed, time) {
   if (outage && out) return describeOutage(world, outage);
   const parts = [`${packed.merged ? "mostly " : ""}on ${routeName(world, stretch.route)}`];
   if (stretch.snr !== null) parts.push(`SNR ${number(stretch.snr)} dB${stretch.best === null ? "" : ` (best possible ${number(stretch.best)} dB)`}`);
-  if (stretch.shadow >= 0.5) parts.push("no station in sight");
+  if (stretch.shadow >= 0.5) parts.push(world.relays.length ? "no station in sight but for relays" : "no station in sight");
   return parts.join(", ") + (outage ? `; ${describeOutage(world, outage)}` : "");
 }

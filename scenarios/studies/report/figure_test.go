@@ -1,0 +1,28 @@
+package report
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestAFigureHasEachMeanWithItsInterval(t *testing.T) {
+	results := sweep(t, "{control.period: [100ms, 1ms, 10ms], policies.link: [track, position]}")
+	panel := FigureOfBatch(results, []string{"throughput_mbps"}).Panels[0]
+	if panel.X != "control.period (ms)" || !panel.LogX || len(panel.Series) != 2 || !slices.Equal(panel.Series[1].X, []float64{1, 10, 100}) {
+		t.Fatalf("the panel is %+v", panel)
+	}
+	curve, want := panel.Series[1], results.Combinations[1].Metrics.Get("throughput_mbps")
+	if curve.Name != "position" || curve.Y[2] != float64(want.Mean) ||
+		!near(curve.Y[2]+curve.Error[2], float64(want.High), 1e-12) || !near(curve.Y[2]-curve.Below[2], float64(want.Low), 1e-12) {
+		t.Errorf("the curve is %+v, and should end at %+v", curve, want.Interval)
+	}
+}
+
+func TestLabelsNameTheRowsOfAFigure(t *testing.T) {
+	results := sweep(t, "{weather.rain: {values: [50mm/h, 0mm/h], labels: [wet, dry]}, control.period: {values: [10ms, 20ms], with: weather.rain}}")
+	panel := FigureOfBatch(results, []string{"outage_fraction"}).Panels[0]
+	dry := 100 * float64(results.Combinations[1].Metrics.Get("outage_fraction").Mean)
+	if !slices.Equal(panel.Rows, []string{"wet", "dry"}) || panel.X != "Outage (%)" || panel.Series[0].X[1] != dry || panel.Series[0].Y[1] != 1 {
+		t.Errorf("the panel is %+v, and dry has %v", panel, dry)
+	}
+}
