@@ -71,7 +71,7 @@ func (b bars) Plot(canvas draw.Canvas, axes *plot.Plot) {
 // Thumbnail implements [plot.Thumbnailer]. It fills the whole canvas.
 func (b bars) Thumbnail(canvas *draw.Canvas) {
 	canvas.SetColor(colours[b.place%len(colours)])
-	canvas.Fill(canvas.Rectangle.Path())
+	canvas.Fill(canvas.Path())
 }
 
 func threeDigits(value float64) string {

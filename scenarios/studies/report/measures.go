@@ -38,9 +38,10 @@ func measureOf(definition traces.Definition) measure {
 	if m.Unit == "%" {
 		m.Scale = 100
 	}
-	if m.Name == "bits_per_joule" {
+	switch m.Name {
+	case "bits_per_joule":
 		m.Title, m.Unit, m.Scale = "energy efficiency", "Mbit/J", 1e-6
-	} else if m.Name == "energy_j" {
+	case "energy_j":
 		m.Title = "energy of the radios"
 	}
 	m.Title = spelling.Replace(m.Title)
