@@ -38,6 +38,7 @@ type Network struct {
 	world      *world.World
 	controller control.Controller
 	precoding  *control.Precoding
+	steering   *control.Steering // nil if nothing is controlled
 	schedulers []policies.Scheduler
 	scorer     *score.Scorer
 }
@@ -45,7 +46,7 @@ type Network struct {
 // NewNetwork builds a run on a scheduler whose clock stands at 0, and schedules
 // its first events. Run the scheduler for as long as wanted, then call [Network.Close].
 func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err error) {
-	w := world.New(plan.World(), setup.Seed)
+	w := world.New(plan.World().Commanded(), setup.Seed)
 	n := &Network{world: w}
 	n.plant = control.Plant{
 		Clock: clock, Spec: &plan.Control, Scratch: link.NewMedium(w, plan.LinkModel()).NewScratch(), Link: &control.IdealLink{Clock: clock}, Refresh: n.refresh,
@@ -60,6 +61,11 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	}
 	if n.precoding, err = control.OpenPrecoding(setup.Precoder, &n.plant, hardware); err != nil {
 		return nil, errors.Join(err, n.controller.Close())
+	}
+	if plan.Steers() {
+		if n.steering, err = control.OpenSteering(setup.Trajectory, &n.plant, control.NewSite(w, &plan.Control, plan.Handoff, plan.Threshold())); err != nil {
+			return nil, errors.Join(err, n.closePolicies())
+		}
 	}
 	if err := n.buildMAC(plan, setup.Scheduler); err != nil {
 		return nil, errors.Join(err, n.closePolicies())
@@ -121,7 +127,7 @@ func (n *Network) start(frame sim.Time, site *control.Site) {
 	for _, t := range n.world.Terminals {
 		n.scorer.RecordFlight(t)
 		sim.Every(clock, t.Navigation.Interval, func() {
-			n.controller.Report(t.Index, policies.Report{At: clock.Now(), Position: t.Fix(clock.Now())})
+			n.plant.Report(t, policies.Report{At: clock.Now(), Position: t.Fix(clock.Now())})
 		})
 		n.world.WatchTerminal(clock, t, func(node *world.Node, blocked bool) {
 			n.scorer.CrossEdge(t, node, blocked)
@@ -134,8 +140,13 @@ func (n *Network) start(frame sim.Time, site *control.Site) {
 		n.controller.Follow()
 		n.refreshAll()
 	})
+	n.scorer.WatchFliers(n.plant.Spec.Separation, func() {
+		n.controller.Follow()
+		n.refreshAll()
+	})
 	sim.Every(clock, frame, n.frame)
 	n.controller.Start(&n.plant)
+	n.steering.Start()
 }
 
 // Caveats returns a sentence for each doubt about the run's results so far.
@@ -154,7 +165,7 @@ func (n *Network) Close() error {
 }
 
 func (n *Network) closePolicies() error {
-	faults := []error{n.controller.Close(), n.precoding.Close()}
+	faults := []error{n.controller.Close(), n.precoding.Close(), n.steering.Close()}
 	for _, scheduler := range n.schedulers {
 		faults = append(faults, scheduler.Close())
 	}

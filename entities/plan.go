@@ -35,7 +35,7 @@ type Plan struct {
 
 	Stations []world.Flyer[StationSpec]
 	Surfaces []world.Flyer[world.SurfaceSpec]
-	Drones   []world.Flyer[DroneSpec] // and after them the users, as drones without a mass
+	Drones   []world.Flyer[DroneSpec] // and after them the users
 	Blockers []world.Flyer[world.BlockerSpec]
 }
 
@@ -49,7 +49,6 @@ func (p *Plan) World() *world.Plan {
 		})
 	}
 	for _, d := range p.Drones {
-		d.Mass = d.Spec.Mass
 		w.Terminals = append(w.Terminals, world.WithSpec(d, &d.Spec.TerminalSpec))
 	}
 	return w
@@ -96,7 +95,9 @@ func (p *Plan) Precodes() bool {
 }
 
 // Steers reports whether any flight is controlled, and so needs a trajectory policy.
-func (p *Plan) Steers() bool { return false }
+func (p *Plan) Steers() bool {
+	return slices.ContainsFunc(p.World().Fliers(), func(f traces.Flier) bool { return f.Controlled })
+}
 
 // Lends reports whether any station lends one drone's airtime to another.
 func (p *Plan) Lends() bool {
@@ -113,7 +114,7 @@ func (p *Plan) PoolsPower() bool {
 // Users returns how many of Drones are users on the ground.
 func (p *Plan) Users() (users int) {
 	for _, d := range p.Drones {
-		if d.Spec.Mass == 0 {
+		if d.Spec.User {
 			users++
 		}
 	}
@@ -122,7 +123,7 @@ func (p *Plan) Users() (users int) {
 
 // Roster returns the drones, the users and the relays' backhauls, in the order of their records.
 func (p *Plan) Roster() traces.Roster {
-	roster := traces.Roster{Drones: make([]string, len(p.Drones)), Users: p.Users()}
+	roster := traces.Roster{Drones: make([]string, len(p.Drones)), Users: p.Users(), Fliers: p.World().Fliers()}
 	for i, drone := range p.Drones {
 		roster.Drones[i] = drone.Name
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/mobility"
+	"github.com/skybeam-sim/skybeam/mobility/airframe"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
@@ -33,5 +34,16 @@ type UserSpec struct {
 // DroneSpec is the keys of a drone, or of several alike: a user's, and an airframe.
 type DroneSpec struct {
 	UserSpec `yaml:",inline"`
-	Mass     units.Kilograms `yaml:"mass" default:"2.04kg" above:"0kg" max:"1000kg" doc:"For the energy of propulsion; the default is the 20 N rotorcraft of Zeng, Xu and Zhang."`
+	Mass     *units.Kilograms `yaml:"mass" above:"0kg" max:"1000kg" doc:"For the energy of propulsion, in place of its airframe's."`
+	Airframe *airframe.Spec   `yaml:"airframe" doc:"What it draws, and its limits when it is controlled: px4 if omitted."`
+	// User says that it stands for a user on the ground, and has neither.
+	User bool `yaml:"-"`
+}
+
+// Check implements [options.Checker].
+func (d *DroneSpec) Check(object options.Objector) {
+	world.CheckAirframe(d.Airframe, world.IsControlled(d.Mobility.Config), false, object)
+	if d.Mass != nil && d.Airframe != nil && d.Airframe.Mass != nil {
+		object("airframe.mass", "has no effect, as the drone's own mass overrides it; keep one")
+	}
 }

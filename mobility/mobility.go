@@ -49,5 +49,6 @@ func init() {
 	Models.Register("random-waypoint", "flies straight between random points of a box", func() Config { return new(RandomWaypoint) })
 	Models.Register("gauss-markov", "drifts in speed, heading and pitch within a box", func() Config { return new(GaussMarkov) })
 	Models.Register("grid-walk", "takes random steps on a grid, as in the drone paper", func() Config { return new(GridWalk) })
+	Models.Register("controlled", "flies as the trajectory policy commands, within a box", func() Config { return new(Controlled) })
 	Models.Register("log", "follows a flight log or a plan", func() Config { return new(Log) })
 }

@@ -13,7 +13,7 @@ type LinkConfig interface {
 	NewLink(site *Site) (Link, error)
 }
 
-// Mapless is a [LinkConfig] whose policy never reads [Site.City], which spares each run the drawing of a map.
+// Mapless is a [LinkConfig] or a [TrajectoryConfig] whose policy never reads [Site.City], which spares each run the drawing of a map.
 type Mapless interface{ Mapless() }
 
 // Link chooses each drone's route and beam.

@@ -94,7 +94,7 @@ type DroneState struct {
 	Report   Report // the newest to have arrived
 	Attached bool
 	Route    int // the serving one; stale unless Attached
-	// SNR is the strongest of the last probes that were sent on that route, or −Inf if none was heard.
+	// SNR is that of its serving beam as it measures it, with a probe's noise; −Inf below the detection floor.
 	SNR   units.DB
 	Queue units.Bits // waiting to be sent; +Inf for a full buffer
 	Share float64    // of its station's airtime

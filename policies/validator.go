@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
 )
 
 // Validator says whether a link policy's decisions are valid. It keeps its own
@@ -114,3 +116,18 @@ func (c Cost) check() error {
 }
 
 func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
+
+// CheckManoeuvres says what is wrong with a trajectory policy's decision for some fliers, if anything.
+func CheckManoeuvres(fliers []Flier, manoeuvres []Manoeuvre, cost Cost) error {
+	for i, m := range manoeuvres {
+		switch name := fliers[i].Name; {
+		case notFinite(r3.Norm2(m.Velocity)):
+			return fmt.Errorf("gave %q the velocity [%v, %v, %v]; give finite numbers of metres a second", name, m.Velocity.X, m.Velocity.Y, m.Velocity.Z)
+		case notFinite(r3.Norm2(m.Facing)):
+			return fmt.Errorf("gave %q the facing [%v, %v, %v]; give a direction in finite numbers, or none", name, m.Facing.X, m.Facing.Y, m.Facing.Z)
+		case fliers[i].Kind == FlyingDrone && m.Facing != r3.Vec{}:
+			return fmt.Errorf("gave the drone %q a facing, though its panels point by themselves; give it none", name)
+		}
+	}
+	return cost.check()
+}

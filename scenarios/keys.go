@@ -10,6 +10,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/score"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/mobility/airframe"
 	"github.com/skybeam-sim/skybeam/phy/air"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -27,7 +28,7 @@ type Keys struct {
 	Seeds    int      `yaml:"seeds" default:"10" min:"1" max:"1000000" doc:"How many seeds, counting on from seed, compare and batch fly."`
 
 	Radio    world.Radio            `yaml:"radio" doc:"The band, and what happens to it on the way."`
-	Weather  air.Weather            `yaml:"weather" doc:"The air, the same everywhere."`
+	Weather  Weather                `yaml:"weather" doc:"The air, the same everywhere."`
 	City     geo.CityConfig         `yaml:"city" doc:"The buildings; open ground if omitted."`
 	Stations []entities.StationSpec `yaml:"stations" required:"true" doc:"The base stations."`
 	Surfaces []world.SurfaceSpec    `yaml:"surfaces" doc:"The surfaces that relay."`
@@ -47,6 +48,12 @@ type Keys struct {
 	Sweep       Sweep     `yaml:"sweep" doc:"Dotted keys, each with a list or a range of values; batch flies every combination on every seed."`
 	Combination *int      `yaml:"combination" min:"1" doc:"The one combination of the sweep, by its number in results.csv, for commands other than batch."`
 	Train       *Training `yaml:"train" doc:"If true, batch trains each learned policy that names no model in each combination's own world."`
+}
+
+// Weather is the keys of the air.
+type Weather struct {
+	air.Weather `yaml:",inline"`
+	Wind        *airframe.Wind `yaml:"wind" doc:"What fliers fly through; still air if omitted."`
 }
 
 // Policies fills the slots.
@@ -105,13 +112,13 @@ func (k *Keys) Check(object options.Objector) {
 	k.checkTopology(object, radios.names)
 }
 
-// eachTerminal visits the entries of the drones, and then those of the users as drones without a mass.
+// eachTerminal visits the entries of the drones, and then those of the users as drones without an airframe.
 func (k *Keys) eachTerminal(visit func(key string, spec *entities.DroneSpec)) {
 	for i := range k.Drones {
 		visit(fmt.Sprint("drones.", i), &k.Drones[i])
 	}
 	for i := range k.Users {
-		visit(fmt.Sprint("users.", i), &entities.DroneSpec{UserSpec: k.Users[i]})
+		visit(fmt.Sprint("users.", i), &entities.DroneSpec{UserSpec: k.Users[i], User: true})
 	}
 }
 

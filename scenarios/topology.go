@@ -16,16 +16,17 @@ const MaxChains = 100
 // platform is a station or a surface, by its place among the keys.
 type platform struct {
 	kind, key, name string
+	mount           world.Mount
 	*world.Platform
 }
 
 // platforms returns the stations, and then the surfaces.
 func (k *Keys) platforms() (all []platform) {
 	for i := range k.Stations {
-		all = append(all, platform{"station", fmt.Sprint("stations.", i), k.Stations[i].Name, &k.Stations[i].Platform})
+		all = append(all, platform{"station", fmt.Sprint("stations.", i), k.Stations[i].Name, k.Stations[i].Mounting(), &k.Stations[i].Platform})
 	}
 	for i := range k.Surfaces {
-		all = append(all, platform{"surface", fmt.Sprint("surfaces.", i), k.Surfaces[i].Name, &k.Surfaces[i].Platform})
+		all = append(all, platform{"surface", fmt.Sprint("surfaces.", i), k.Surfaces[i].Name, k.Surfaces[i].Mounting(), &k.Surfaces[i].Platform})
 	}
 	return all
 }

@@ -30,7 +30,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	w := &wiring{Scenario: s, said: map[string]bool{}}
 	s.Plan = entities.Plan{
 		Frame: s.Frame, Radio: s.Radio, Control: s.Control, Handoff: s.Handoff, LinkFailure: s.LinkFailure, Energy: s.Energy,
-		Air: air.New(s.Weather, s.Radio.Carrier, s.Radio.Bandwidth),
+		Air: air.New(s.Weather.Weather, s.Radio.Carrier, s.Radio.Bandwidth),
 	}
 	var err error
 	s.Plan.Law, err = loaded.law(s.Radio.Rate.Config)
@@ -54,6 +54,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	}
 	if len(w.faults) == 0 {
 		w.checkPlaces()
+		w.checkFlight()
 		w.loadChannel(loaded)
 	}
 	w.checkArms()
@@ -91,7 +92,7 @@ func (w *wiring) loadFlights() {
 	plan := &w.Plan
 	w.eachTerminal(func(key string, spec *entities.DroneSpec) {
 		flight := w.loadFlight(key+".mobility", spec.Name, spec.Count, spec.Mobility.Config)
-		plan.Drones = appendFlyers(plan.Drones, "", spec.Name, spec.Count, spec, flight)
+		plan.Drones = appendFlyers(plan.Drones, "", spec.Name, spec.Count, spec, flight, w.droneAircraft(key, spec))
 	})
 	for i, p := range w.platforms() {
 		if p.Position != nil {
@@ -102,19 +103,22 @@ func (w *wiring) loadFlights() {
 		}
 		flight := w.loadFlight(p.flightKey(), p.name, nil, p.Flight())
 		if i < len(w.Stations) {
-			plan.Stations = appendFlyers(plan.Stations, "station/", p.name, nil, &w.Stations[i], flight)
+			plan.Stations = appendFlyers(plan.Stations, "station/", p.name, nil, &w.Stations[i], flight, w.nodeAircraft(&p))
 		} else {
-			plan.Surfaces = appendFlyers(plan.Surfaces, "surface/", p.name, nil, &w.Surfaces[i-len(w.Stations)], flight)
+			plan.Surfaces = appendFlyers(plan.Surfaces, "surface/", p.name, nil, &w.Surfaces[i-len(w.Stations)], flight, w.nodeAircraft(&p))
 		}
 	}
 	for i := range w.Blockers {
 		spec := &w.Blockers[i]
 		key := fmt.Sprintf("blockers.%d.mobility", i)
 		flight := w.loadFlight(key, spec.Name, spec.Count, spec.Mobility.Config)
+		if world.IsControlled(spec.Mobility.Config) {
+			w.object(key+".model", "controlled is for drones, stations and surfaces, and no policy moves a blocker; give it another model")
+		}
 		if mobility.LoggedSway(flight[0]) != nil {
 			w.object(key+".attitude", "logged is for drones, stations and surfaces, and a blocker has no panel to turn; remove it")
 		}
-		plan.Blockers = appendFlyers(plan.Blockers, "blocker/", spec.Name, spec.Count, spec, flight)
+		plan.Blockers = appendFlyers(plan.Blockers, "blocker/", spec.Name, spec.Count, spec, flight, nil)
 	}
 }
 
@@ -132,10 +136,10 @@ func (w *wiring) loadFlight(key, name string, count *int, config mobility.Config
 }
 
 // appendFlyers keys a lone flyer as the first of several, so that giving it a count leaves its world as it was.
-func appendFlyers[Spec any](flyers []world.Flyer[Spec], kind, name string, count *int, spec *Spec, flights []mobility.Model) []world.Flyer[Spec] {
+func appendFlyers[Spec any](flyers []world.Flyer[Spec], kind, name string, count *int, spec *Spec, flights []mobility.Model, aircraft *world.Aircraft) []world.Flyer[Spec] {
 	for member := range howMany(count) {
 		flyers = append(flyers, world.Flyer[Spec]{
-			Name: memberName(name, count, member), Group: name, Key: fmt.Sprintf("%s%s-%d", kind, name, member), Spec: spec, Flight: flights[member],
+			Name: memberName(name, count, member), Group: name, Key: fmt.Sprintf("%s%s-%d", kind, name, member), Spec: spec, Flight: flights[member], Aircraft: aircraft,
 		})
 	}
 	return flyers

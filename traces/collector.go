@@ -14,6 +14,8 @@ type Collector struct {
 	tallies     []tally
 	roster      Roster
 	fingerprint digest
+	fliers      []*tally       // as the roster's
+	nodes       map[int]*tally // those of them that are stations or surfaces
 }
 
 // tally is the running total of one drone's records.
@@ -41,6 +43,7 @@ type tally struct {
 
 	leg                  Event // the one being flown
 	distance, propulsion float64
+	flightTally
 }
 
 // NewCollector returns a collector for a run's terminals.
@@ -49,6 +52,7 @@ func NewCollector(roster Roster) *Collector {
 	for i, name := range roster.Drones {
 		c.tallies[i].name = name
 	}
+	c.openFliers()
 	return c
 }
 
@@ -94,6 +98,7 @@ func (t *tally) add(s *Sample) {
 // Event implements [Sink].
 func (c *Collector) Event(e *Event) {
 	if !e.Kind.counts() {
+		c.flierEvent(e)
 		return
 	}
 	c.fingerprint.addInts(int64(e.Drone))
@@ -102,15 +107,22 @@ func (c *Collector) Event(e *Event) {
 	t.events[e.Kind]++
 	switch e.Kind {
 	case Leg:
-		t.distance, t.propulsion = t.flownUntil(e.At)
-		t.leg = *e
-		t.world.addEvent(e)
+		if t.turn(e); !t.controlled {
+			t.world.addEvent(e)
+		}
 	case SightLost, SightGained:
-		t.world.addEvent(e)
+		if !t.controlled && !c.steers(e.Node) {
+			t.world.addEvent(e)
+		}
 	case Delivery:
 		t.latencies.Add(e.Value, e.Shortest, e.Longest)
 	default:
 	}
+}
+
+func (t *tally) turn(leg *Event) {
+	t.distance, t.propulsion = t.flownUntil(leg.At)
+	t.leg = *leg
 }
 
 func (t *tally) flownUntil(at sim.Time) (metres, joules float64) {
@@ -145,6 +157,7 @@ type Outcome struct {
 	Users           []DroneOutcome `json:"users"`
 	// Backhauls has the link of each relay to its donor. Of these only the costs enter Metrics: energy and reconfigurations.
 	Backhauls []DroneOutcome `json:"backhauls"`
+	Fliers    []FlierOutcome `json:"fliers"`
 	Ratios    []Ratio        `json:"-"` // one for each of Definitions that is Pooled, in their order
 }
 
@@ -176,7 +189,7 @@ func DescribeTerminals(drones, users int) string {
 // DroneOutcome is one drone's or user's part of an [Outcome].
 type DroneOutcome struct {
 	Name    string  `json:"name"`
-	World   string  `json:"world"` // a hash of its trajectory and blockage
+	World   string  `json:"world"` // a hash of its trajectory and blockage, but for what a policy commands
 	Metrics Metrics `json:"metrics"`
 }
 
@@ -199,13 +212,14 @@ func (c *Collector) whole() []tally {
 // Outcome returns the metrics of the records so far.
 func (c *Collector) Outcome() Outcome {
 	whole, served := c.whole(), c.roster.Served()
-	outcome := Outcome{Fingerprint: c.fingerprint.String(), Metrics: measure(whole), Ratios: ratiosOf(whole)}
+	fliers, aloft := c.flown()
+	outcome := Outcome{Fingerprint: c.fingerprint.String(), Metrics: measure(whole, aloft), Ratios: ratiosOf(whole), Fliers: fliers}
 	all, drones := make([]DroneOutcome, len(c.tallies)), served-c.roster.Users
 	outcome.Drones, outcome.Users, outcome.Backhauls = all[:drones:drones], all[drones:served:served], all[served:]
 	for i := range c.tallies {
 		t := &c.tallies[i]
 		outcome.LinkEvaluations += t.evaluations
-		all[i] = DroneOutcome{t.name, t.world.String(), measure(c.tallies[i : i+1])}
+		all[i] = DroneOutcome{t.name, t.world.String(), measure(c.tallies[i:i+1], c.tallies[i:i+1])}
 	}
 	return outcome
 }

@@ -77,11 +77,16 @@ var Definitions = []Definition{
 	energy("diodes", Diodes, "the surfaces' diodes or switches, and the bias of active ones"),
 	energy("controllers", Controllers, "the surfaces' controllers"),
 	energy("terminals", Terminal, "the drones', users' and backhauls' chains, converters and shifters"),
-	total("energy_propulsion_j", "the drones' rotors; not part of energy_j", func(t *tally) float64 {
+	total("energy_propulsion_j", "the rotors of drones, and of stations and surfaces that fly; not part of energy_j", func(t *tally) float64 {
 		_, joules := t.flownUntil(t.end)
 		return joules
-	}),
+	}).flown(),
 	pooled("bits_per_joule", "all delivered bits over energy_j", func(t *tally) float64 { return t.delivered }, radioEnergy),
+
+	least("battery_fraction", "left at the end, in the emptiest", (*tally).batteryLeft).within(0, 1).flown(),
+	total("near_misses", "times that a controlled flier came too near another, collisions included", (*tally).nearMissCount).longTailed().flown(),
+	total("collisions", "times that one met another flier or a building", (*tally).collisionCount).longTailed().flown(),
+	least("min_separation_m", "the closest that one came to either", (*tally).leastSeparation).flown(),
 }
 
 func throughput(t *tally) float64 { return ratio(t.delivered/1e6, t.duration.Seconds()) }

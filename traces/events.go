@@ -86,7 +86,7 @@ const (
 	// Evaluation is a link's, at a frame or an event: Route, Cause, Snapshot.
 	Evaluation
 
-	// SurfaceLeg and BlockerLeg are as Leg, for NoDrone: Node (or the blocker's number), Position, Velocity.
+	// SurfaceLeg and BlockerLeg are as Leg, for NoDrone: Node (or the blocker's number), Position, Velocity, and for a surface Value.
 	SurfaceLeg
 	BlockerLeg
 	// FeedLost and FeedGained mark a blockage edge between the station and the last surface of Route, for NoDrone.
@@ -94,6 +94,16 @@ const (
 	FeedGained
 	// StationLeg is as SurfaceLeg, for a station that flies.
 	StationLeg
+
+	// Manoeuvre is a change of command to the flier Node, as it lands: Velocity; Position is the facing, and Value the latency in seconds.
+	Manoeuvre
+	// Battery gives the share of its energy that the flier Node has left, as Value.
+	Battery
+	// Separation is the closest that the controlled flier Node came to another or to a building within a second: Position; Value is in metres.
+	Separation
+	// NearMiss and Collision are the same, as it first comes that close to another.
+	NearMiss
+	Collision
 	kindCount
 )
 
@@ -102,11 +112,12 @@ var KindNames = [kindCount]string{
 	"leg", "sight_lost", "sight_gained", "handoff_started", "handoff_completed", "handoff_failed", "ping_pong", "link_failure", "delivery",
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
 	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
+	"manoeuvre", "battery", "separation", "near_miss", "collision",
 }
 
 func (k Kind) String() string { return KindNames[k] }
 
-// counts reports whether metrics and fingerprints read events of this kind.
+// counts reports whether fingerprints read events of this kind.
 func (k Kind) counts() bool { return k <= Delivery }
 
 // OfDrone reports whether events of this kind belong to a drone.
@@ -134,7 +145,7 @@ type Event struct {
 	Changed            bool // the decision changed the route or the beam
 	Route, Beam, Level int
 	From, FromBeam     int // what was serving until then; From may be NoRoute
-	Node               int // a station, or a surface numbered on from the stations
+	Node               int // a station, or a surface numbered on from the stations; from Manoeuvre on, one of the roster's Fliers
 	Probes             int // how many the decision ordered
 	Pattern            int // a hash of a precoder's decision
 	Value              float64

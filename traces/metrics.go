@@ -62,6 +62,7 @@ type Definition struct {
 	Min, Max      float64 // of the values that it can take
 	// LongTailed marks a metric that one rare event in a run can multiply, which confidence intervals must allow for.
 	LongTailed bool
+	ofFlight   bool // it covers the stations and surfaces that fly too
 	combine    func(tallies []tally) float64
 	parts      func(tallies []tally) Ratio // nil unless runs are pooled
 }
@@ -81,10 +82,20 @@ func (d Definition) longTailed() Definition {
 	return d
 }
 
-func measure(tallies []tally) Metrics {
+func (d Definition) flown() Definition {
+	d.ofFlight = true
+	return d
+}
+
+// measure returns the metrics of some terminals, and of those with the nodes that fly.
+func measure(tallies, aloft []tally) Metrics {
 	metrics := make(Metrics, len(Definitions))
 	for i, definition := range Definitions {
-		metrics[i] = definition.combine(tallies)
+		if definition.ofFlight {
+			metrics[i] = definition.combine(aloft)
+		} else {
+			metrics[i] = definition.combine(tallies)
+		}
 	}
 	return metrics
 }
@@ -111,16 +122,18 @@ func mean(name, meaning string, figure perDrone) Definition {
 
 func total(name, meaning string, figure perDrone) Definition {
 	return define(name, meaning, func(tallies []tally) float64 {
-		sum, _ := figure.applying(tallies)
-		return sum
+		sum, count := figure.applying(tallies)
+		return given(count > 0, sum)
 	})
 }
 
 func least(name, meaning string, figure perDrone) Definition {
 	return define(name, meaning, func(tallies []tally) float64 {
-		lowest := math.Inf(1)
+		lowest := math.NaN()
 		for i := range tallies {
-			lowest = min(lowest, figure(&tallies[i]))
+			if value := figure(&tallies[i]); value < lowest || math.IsNaN(lowest) {
+				lowest = value
+			}
 		}
 		return lowest
 	})

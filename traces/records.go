@@ -29,12 +29,28 @@ func (t Tee) Event(e *Event) {
 	}
 }
 
-// Roster names a run's terminals, by their records' Drone.
+// Roster names a run's terminals, by their records' Drone, and its fliers.
 type Roster struct {
 	Drones    []string `json:"drones"`              // and after them the users, and then the relays
 	Users     int      `json:"users,omitempty"`     // how many of those are users on the ground
 	Backhauls int      `json:"backhauls,omitempty"` // and how many are the backhauls of relays
+	Fliers    []Flier  `json:"fliers,omitempty"`
 }
+
+// Flier is a station or a surface that flies, or a drone that is controlled or has a battery.
+type Flier struct {
+	Name       string `json:"name"`
+	Kind       string `json:"kind"`
+	Index      int    `json:"index"` // its records' Drone if it is a drone, and otherwise their Node
+	Controlled bool   `json:"controlled"`
+}
+
+// The kinds of [Flier].
+const (
+	StationFlier = "station"
+	SurfaceFlier = "surface"
+	DroneFlier   = "drone"
+)
 
 // Served returns how many are drones or users.
 func (r *Roster) Served() int { return len(r.Drones) - r.Backhauls }

@@ -17,8 +17,6 @@ type Controller interface {
 	Costs() Costs
 	// Start hands it the network, and has it schedule its first events.
 	Start(*Plant)
-	// Report passes it a terminal's position fix, as the terminal sends it.
-	Report(terminal int, report policies.Report)
 	// Follow is called before all links are evaluated: at each frame, and when a surface loses or gains sight of a station.
 	Follow()
 	// Changed is called before a terminal's link is evaluated, when it has crossed
@@ -45,7 +43,8 @@ type Plant struct {
 	// Refresh evaluates a group's links now.
 	Refresh func(*mac.Group)
 
-	busyUntil []sim.Time // by station: when its processor is next free
+	reports   [][]policies.Report // by terminal: the newest to have arrived, and those on their way
+	busyUntil []sim.Time          // by station: when its processor is next free
 	err       error
 }
 
@@ -57,6 +56,8 @@ type Observer interface {
 	Judge(terminal int)
 	// Precoded is told of a pattern that is about to be set.
 	Precoded(group *mac.Group, phases []int, latency sim.Time)
+	// Steered is told of a command to one of the world's fliers, as it lands.
+	Steered(flier int, manoeuvre policies.Manoeuvre, latency sim.Time)
 	// Truth is for the oracle alone.
 	Truth(terminal int) oracle.Truth
 }

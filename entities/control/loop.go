@@ -29,9 +29,8 @@ type loop struct {
 type agent struct {
 	*handover.Connection
 	loop    *loop
-	reports []policies.Report // the newest to have arrived, and those on their way
-	waiting bool              // for a decision, or for probes
-	probed  bool              // its next observation brings their results
+	waiting bool // for a decision, or for probes
+	probed  bool // its next observation brings their results
 	command beamCommand
 }
 
@@ -61,22 +60,6 @@ func (l *loop) Start(plant *Plant) {
 	}
 }
 
-func (l *loop) Report(terminal int, report policies.Report) {
-	a := &l.agents[terminal]
-	a.reports = append(a.reports, report)
-	a.newestReport(report.At)
-}
-
-// newestReport returns the last report to have arrived. The first is known from the start.
-func (a *agent) newestReport(now sim.Time) policies.Report {
-	stale := 0
-	for stale+1 < len(a.reports) && a.reports[stale+1].At+a.Terminal.Navigation.Delay <= now {
-		stale++
-	}
-	a.reports = slices.Delete(a.reports, 0, stale)
-	return a.reports[0]
-}
-
 // Admit implements [mac.ProbeListener].
 func (l *loop) Admit(beam policies.Beam) bool {
 	err := l.validator.CheckBeam(beam)
@@ -97,7 +80,7 @@ func (a *agent) ask(probed bool) {
 func (a *agent) observe(now sim.Time) policies.Observation {
 	observation := policies.Observation{
 		Drone: a.Terminal.Index, Now: now, Probed: a.probed, Attached: a.Attached, Serving: a.Beam,
-		Report: a.newestReport(now), Queue: units.Bits(a.Demand().Backlog), Share: a.Share(),
+		Report: a.loop.newestReport(a.Terminal, now), Queue: units.Bits(a.Demand().Backlog), Share: a.Share(),
 	}
 	if a.probed {
 		observation.Heard = a.Heard()

@@ -28,8 +28,7 @@ func (*oracleController) Costs() Costs {
 	return Costs{Handover: handover.Instant{}, Switching: mac.Switching{FreeBeams: true, LongestTurn: longestOracleTurn}}
 }
 
-func (*oracleController) Report(int, policies.Report) {}
-func (o *oracleController) Close() error              { return o.policy.Close() }
+func (o *oracleController) Close() error { return o.policy.Close() }
 
 func (o *oracleController) noCeiling(because string) {
 	o.Scratch.World.AddCaveat("another policy may carry more than the oracle here: " + because)

@@ -15,31 +15,33 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
-// Site keeps a link policy's copy of what a controller knows of its network. The network never reads it back.
+// Site keeps a policy's copy of what a controller knows of its network. The network never reads it back.
 type Site struct {
 	policies.Site
-	world   *world.World
-	budgets []world.LinkBudget // by route. A station measures its own link to a surface.
-	placed  []placement        // by node: what the routes were last worked out for
-	moved   []bool             // by node
+	world    *world.World
+	budgets  []world.LinkBudget // by route. A station measures its own link to a surface.
+	placed   []placement        // by node: what the routes were last worked out for
+	moved    []bool             // by node
+	grounded []bool             // by route: one of its nodes has left service
 }
 
 // placement is a node's planned pose and motion.
 type placement struct {
 	pose           geo.Pose
 	velocity, spin r3.Vec
+	grounded       bool
 }
 
 // NewSite returns the site of a world at time 0. usable is the least SINR that carries data.
 func NewSite(w *world.World, spec *Spec, handoff handover.Spec, usable units.DB) *Site {
-	s := &Site{world: w, budgets: make([]world.LinkBudget, len(w.Routes)), placed: make([]placement, len(w.Nodes)), moved: make([]bool, len(w.Nodes)), Site: policies.Site{
+	s := &Site{world: w, budgets: make([]world.LinkBudget, len(w.Routes)), placed: make([]placement, len(w.Nodes)), moved: make([]bool, len(w.Nodes)), grounded: make([]bool, len(w.Routes)), Site: policies.Site{
 		Seed: w.Seed, Routes: Routes(w, &spec.Probe), Map: spec.Map.accuracy(), Airspace: coarse(w.Plan.Airspace()),
 		Carrier: w.Radio.Carrier, Diffraction: w.Radio.Diffraction, Period: spec.Period.at(0, false),
 		ProbeNoise: spec.Probe.Noise, Floor: spec.Probe.Floor, Usable: usable,
 		WithinStation: handoff.WithinStation, BetweenStations: handoff.BetweenStations,
 	}}
 	for _, t := range w.Terminals {
-		s.Drones = append(s.Drones, policies.Drone{Name: t.Name, Navigation: t.Navigation, User: t.Mass == 0 && t.Relay == nil, Backhaul: t.Relay != nil})
+		s.Drones = append(s.Drones, policies.Drone{Name: t.Name, Navigation: t.Navigation, User: t.Aircraft == nil && t.Relay == nil, Backhaul: t.Relay != nil})
 	}
 	for _, r := range w.Routes {
 		s.Routes[r.Index].Budget = func(terminal int, position r3.Vec) units.DB { return s.budget(r, w.Terminals[terminal], position) }
@@ -104,7 +106,7 @@ func (s *Site) follow(now sim.Time) {
 	stirred := false
 	for i, n := range s.world.Nodes {
 		if s.moved[i] = s.placed[i] == (placement{}) || !n.Still(now); s.moved[i] {
-			placed := placement{n.Panels[0].Pose(now), n.Leg(now).Velocity, n.Spin(now)}
+			placed := placement{n.Panels[0].Pose(now), n.Leg(now).Velocity, n.Spin(now), n.Grounded(now)}
 			s.moved[i], s.placed[i], stirred = placed != s.placed[i], placed, stirred || placed != s.placed[i]
 		}
 	}
@@ -118,13 +120,13 @@ func (s *Site) follow(now sim.Time) {
 func (s *Site) place(r *world.Route, now sim.Time) {
 	route, motion := &s.Routes[r.Index], &s.placed[r.Last.Node.Index]
 	route.Pose, route.Velocity, route.Spin, s.budgets[r.Index] = r.Last.Pose(now), motion.velocity, motion.spin, s.world.Budget(r, r.Station.StreamGain, now)
-	if r.Surface != nil {
+	if s.grounded[r.Index] = r.Grounded(now); r.Surface != nil {
 		route.Feed, route.FeedRate = r.Feeder().State(now).Planned, r.FeedRate(now)
 	}
 }
 
 func (s *Site) budget(r *world.Route, t *world.Terminal, position r3.Vec) units.DB {
-	if !t.MayUse(r) {
+	if !t.MayUse(r) || s.grounded[r.Index] {
 		return units.DB(math.Inf(-1))
 	}
 	return s.budgets[r.Index].SNR(position, t.PeakGain, t.SNRPerGain(r.Station))

@@ -85,6 +85,9 @@ func (a *Account) Demand() traffic.Demand {
 	return a.bearer.Demand()
 }
 
+// Backlog returns the bits that were waiting at the account's last event, at most a frame ago. It changes nothing.
+func (a *Account) Backlog() float64 { return a.bearer.Demand().Backlog }
+
 // Booked returns the usage as of the account's last event, at most a frame ago. It changes nothing.
 func (a *Account) Booked() Usage { return a.usage }
 

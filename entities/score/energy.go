@@ -1,10 +1,6 @@
 package score
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/spatial/r3"
-
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/mac"
 	"github.com/skybeam-sim/skybeam/entities/world"
@@ -46,20 +42,30 @@ func (e *Energy) PatternWatts(s *world.Surface) float64 {
 // EnergyModel charges terminals for the radios' energy.
 type EnergyModel struct {
 	*Energy
-	chain    float64                              // watts of one RF chain with its converters
-	standing [len(traces.Sample{}.Energy)]float64 // watts that stations and surfaces draw whatever they do
+	chain    float64      // watts of one RF chain with its converters
+	standing components   // watts that stations and surfaces draw whatever they do
+	byNode   []components // the same, of each
 }
+
+type components = [len(traces.Sample{}.Energy)]float64
 
 // NewEnergyModel returns the model of a world whose stations have that hardware.
 func NewEnergyModel(e *Energy, w *world.World, stations []link.Hardware) *EnergyModel {
 	m := &EnergyModel{Energy: e, chain: float64(e.Chain) + float64(e.Converter)*float64(w.Radio.Bandwidth)/1e9}
-	m.standing[traces.Controllers] = float64(e.Controller) * float64(len(w.Surfaces))
-	for _, parts := range stations {
-		m.standing[traces.Chains] += float64(parts.Chains) * m.chain
-		m.standing[traces.Shifters] += float64(e.Shifter) * float64(parts.Shifters)
+	m.byNode = make([]components, len(w.Nodes))
+	for _, surface := range w.Surfaces {
+		m.byNode[surface.Index][traces.Controllers] = float64(e.Controller)
+	}
+	for i, parts := range stations {
+		own := &m.byNode[i]
+		own[traces.Chains], own[traces.Shifters] = float64(parts.Chains)*m.chain, float64(e.Shifter)*float64(parts.Shifters)
 		if parts.Surface.Elements > 0 {
-			m.standing[traces.Diodes] += e.SurfaceWatts(parts.Surface.Elements, parts.Surface.Bits)
-			m.standing[traces.Controllers] += float64(e.Controller)
+			own[traces.Diodes], own[traces.Controllers] = e.SurfaceWatts(parts.Surface.Elements, parts.Surface.Bits), float64(e.Controller)
+		}
+	}
+	for _, own := range m.byNode {
+		for component, watts := range own {
+			m.standing[component] += watts
 		}
 	}
 	return m
@@ -71,6 +77,12 @@ func (m *EnergyModel) charge(s *traces.Sample, usage *mac.Usage, w *world.World,
 	for component, watts := range m.standing {
 		joules[component] = span * watts / float64(len(w.Terminals))
 	}
+	for i := 0; w.HasBatteries() && i < len(w.Nodes); i++ {
+		off := (s.End - s.Start - w.Nodes[i].InService(s.Start, s.End)).Seconds()
+		for component, watts := range m.byNode[i] {
+			joules[component] = max(0, joules[component]-off*watts/float64(len(w.Terminals)))
+		}
+	}
 	radiated := usage.RadiatedJoules
 	if w.Uplink() {
 		radiated += usage.DataSeconds * float64(t.Spec.Power)
@@ -79,33 +91,5 @@ func (m *EnergyModel) charge(s *traces.Sample, usage *mac.Usage, w *world.World,
 	}
 	joules[traces.Amplifiers] = radiated / float64(m.Amplifier)
 	joules[traces.Diodes] += usage.SurfaceJoules
-	joules[traces.Terminal] = span * (m.chain + float64(m.Shifter)*float64(t.Spec.Array.Elements()))
-}
-
-// propulsionPower returns a rotorcraft's watts at a steady velocity, by Zeng,
-// Xu and Zhang (IEEE Trans. Wireless Commun. 18(4), 2019, equation 12):
-//
-//	P = P0·(1 + 3V²/U²) + Pi·(√(1 + V⁴/4v0⁴) − V²/2v0²)^½ + ½·d0·ρ·s·A·V³
-//
-// for the level speed V, with that paper's rotor, plus the work of climbing.
-// Descending gives nothing back, and turning is free.
-func propulsionPower(mass units.Kilograms, velocity r3.Vec) float64 {
-	const (
-		gravity, airDensity = 9.80665, 1.225
-		discArea, solidity  = 0.503, 0.05
-		tipSpeed            = 120.0
-		profileDrag         = 0.012
-		fuselageDrag        = 0.6
-		inducedFactor       = 1.1
-	)
-	if mass == 0 {
-		return 0
-	}
-	weight, speed := float64(mass)*gravity, math.Hypot(velocity.X, velocity.Y)
-	downwash := math.Sqrt(weight / (2 * airDensity * discArea))
-	half := speed * speed / (2 * downwash * downwash)
-	profile := profileDrag / 8 * airDensity * solidity * discArea * tipSpeed * (tipSpeed*tipSpeed + 3*speed*speed)
-	induced := inducedFactor * weight * downwash / math.Sqrt(math.Sqrt(1+half*half)+half)
-	parasite := fuselageDrag / 2 * airDensity * solidity * discArea * speed * speed * speed
-	return profile + induced + parasite + weight*max(0, velocity.Z)
+	joules[traces.Terminal] = t.InService(s.Start, s.End).Seconds() * (m.chain + float64(m.Shifter)*float64(t.Spec.Array.Elements()))
 }

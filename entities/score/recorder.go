@@ -1,7 +1,7 @@
 package score
 
 import (
-	"gonum.org/v1/gonum/spatial/r3"
+	"fmt"
 
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/mobility"
@@ -9,7 +9,7 @@ import (
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// Recorder emits the records of a world, which no policy changes.
+// Recorder emits the records of a world, which no link policy changes.
 type Recorder struct {
 	world *world.World
 	clock sim.Scheduler
@@ -26,7 +26,8 @@ func NewRecorder(w *world.World, clock sim.Scheduler, sink traces.Sink) *Recorde
 // With no link to evaluate, that is far quicker than a run.
 func RecordWorld(w *world.World, clock sim.Scheduler, sink traces.Sink) {
 	r := NewRecorder(w, clock, sink)
-	r.recordScenery()
+	r.recordNodes()
+	r.recordBlockers()
 	for _, t := range w.Terminals {
 		r.RecordFlight(t)
 		w.WatchTerminal(clock, t, func(n *world.Node, blocked bool) { r.RecordEdge(t, n, blocked) })
@@ -48,38 +49,55 @@ func (r *Recorder) recordNow(terminal int, event traces.Event) {
 
 // RecordFlight schedules a record of each straight piece of a terminal's flight, with the power of its propulsion.
 func (r *Recorder) RecordFlight(t *world.Terminal) {
-	r.eachLeg(func(now sim.Time) mobility.Leg { return *t.Leg(now) }, func(position, velocity r3.Vec) {
-		r.recordNow(t.Index, traces.Event{Kind: traces.Leg, Position: position, Velocity: velocity, Value: propulsionPower(t.Mass, velocity)})
+	if t.Relay != nil { // the station has paid for that
+		r.eachLeg(func(now sim.Time) mobility.Leg { return *t.Leg(now) }, traces.Event{Kind: traces.Leg, Drone: t.Index}, nil)
+		return
+	}
+	r.recordBody(&t.Body, traces.Event{Kind: traces.Leg, Drone: t.Index}, "drone", t.Name)
+}
+
+// recordNodes does the same for the stations that fly, and for all surfaces.
+func (r *Recorder) recordNodes() {
+	for _, station := range r.world.Stations {
+		if station.Aircraft != nil {
+			r.recordBody(&station.Body, traces.Event{Kind: traces.StationLeg, Drone: traces.NoDrone, Node: station.Index}, "station", station.Name)
+		}
+	}
+	for _, surface := range r.world.Surfaces {
+		r.recordBody(&surface.Body, traces.Event{Kind: traces.SurfaceLeg, Drone: traces.NoDrone, Node: surface.Index}, "surface", surface.Name)
+	}
+}
+
+// recordBody also raises a caveat at the first leg that is beyond the body's airframe.
+func (r *Recorder) recordBody(b *world.Body, leg traces.Event, kind, name string) {
+	checked := b.Aircraft != nil && b.Aircraft.Checked
+	r.eachLeg(func(now sim.Time) mobility.Leg { return *b.Leg(now) }, leg, func(e *traces.Event) {
+		if e.Value = b.Watts(e.At); !checked || b.Grounded(e.At) {
+			return
+		}
+		if why := b.Aircraft.Exceeds(b.Aircraft.Air(e.Velocity)); why != "" {
+			r.world.AddCaveat(fmt.Sprintf("%s %q is given a flight that it could not fly: it %s", kind, name, why))
+			checked = false
+		}
 	})
 }
 
-// recordScenery does the same for flying stations, surfaces and blockers, from tracks of its own.
-func (r *Recorder) recordScenery() {
-	follow := func(kind traces.Kind, index int, track mobility.Track) {
-		r.eachLeg(track.LegAt, func(position, velocity r3.Vec) {
-			r.recordNow(traces.NoDrone, traces.Event{Kind: kind, Node: index, Position: position, Velocity: velocity})
-		})
-	}
-	w := r.world
-	for i := range w.Plan.Stations {
-		if station := &w.Plan.Stations[i]; station.Spec.Mobility != nil {
-			follow(traces.StationLeg, i, station.NewTrack(w.Seed))
-		}
-	}
-	for i := range w.Plan.Surfaces {
-		follow(traces.SurfaceLeg, w.Surfaces[i].Index, w.Plan.Surfaces[i].NewTrack(w.Seed))
-	}
-	for i := range w.Plan.Blockers {
-		follow(traces.BlockerLeg, i, w.Plan.Blockers[i].NewTrack(w.Seed))
+// recordBlockers does the same for blockers, from tracks of its own.
+func (r *Recorder) recordBlockers() {
+	for i := range r.world.Plan.Blockers {
+		r.eachLeg(r.world.Plan.Blockers[i].NewTrack(r.world.Seed).LegAt, traces.Event{Kind: traces.BlockerLeg, Drone: traces.NoDrone, Node: i}, nil)
 	}
 }
 
-func (r *Recorder) eachLeg(legAt func(sim.Time) mobility.Leg, record func(position, velocity r3.Vec)) {
+func (r *Recorder) eachLeg(legAt func(sim.Time) mobility.Leg, event traces.Event, complete func(*traces.Event)) {
 	var next func()
 	next = func() {
 		now := r.clock.Now()
 		leg := legAt(now)
-		record(leg.Position(now), leg.Velocity)
+		if event.At, event.Position, event.Velocity = now, leg.Position(now), leg.Velocity; complete != nil {
+			complete(&event)
+		}
+		r.Record(event)
 		r.clock.After(leg.End-now, next)
 	}
 	r.clock.After(0, next)

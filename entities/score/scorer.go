@@ -26,11 +26,13 @@ type Config struct {
 type Scorer struct {
 	Config
 	*Recorder
-	search *Search
-	mac    *mac.MAC
-	scores []terminalScore // by terminal
-	tracer *tracer         // nil under traces.MetricsOnly
-	roots  int             // the stations that are no relays
+	search     *Search
+	mac        *mac.MAC
+	scores     []terminalScore // by terminal
+	tracer     *tracer         // nil under traces.MetricsOnly
+	fliers     []world.Flier
+	separation *separationMonitor // nil if nothing is controlled
+	roots      int                // the stations that are no relays
 }
 
 // terminalScore is the score of one terminal.
@@ -66,7 +68,7 @@ func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *S
 		c.sample = traces.Sample{Drone: i, Start: k.Clock.Now(), Route: traces.NoRoute, Cause: c.cause}
 		connection.Deliver = c.latencies.Add
 	}
-	if config.Detail > traces.MetricsOnly {
+	if k.recordNodes(); config.Detail > traces.MetricsOnly {
 		k.tracer = k.newTracer()
 	}
 	return k
@@ -169,6 +171,8 @@ func (k *Scorer) Unfinished(terminal int) traces.Sample {
 // Close emits the last records, up to the present time.
 func (k *Scorer) Close() {
 	now := k.Clock.Now()
+	k.recordCharges()
+	k.separation.flush()
 	for i := range k.scores {
 		k.scores[i].closeSample(now)
 		if k.scores[i].closeDeliveries(now); k.tracer != nil {

@@ -27,7 +27,7 @@ type tracer struct {
 }
 
 func (k *Scorer) newTracer() *tracer {
-	k.recordScenery()
+	k.recordBlockers()
 	t := &tracer{
 		Recorder: k.Recorder, detail: k.Detail, twin: NewSearch(link.NewMedium(k.world.Twin(), k.Scratch.Model).NewScratch()),
 		seen: make([]*policies.Observation, len(k.scores)), outages: make([]traces.Event, len(k.scores)),

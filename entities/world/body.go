@@ -31,6 +31,9 @@ func (c *follower) positionAt(t sim.Time) r3.Vec {
 // Body is something that flies and sways, as of the last instant asked for.
 type Body struct {
 	follower
+	Aircraft *Aircraft     // nil if it pays for no propulsion
+	Orders   *Orders       // nil unless it is controlled, in a run
+	battery  *batteryTrack // its track, if it has a battery
 
 	at   sim.Time
 	end  channel.End
@@ -43,7 +46,8 @@ type Body struct {
 }
 
 func newBody[Spec any](seed uint64, flyer *Flyer[Spec], wobble mobility.Wobble) Body {
-	b := Body{follower: follower{track: flyer.NewTrack(seed)}, at: never}
+	b := Body{follower: follower{track: flyer.NewTrack(seed)}, at: never, Aircraft: flyer.Aircraft, Orders: flyer.orders}
+	b.battery, _ = b.track.(*batteryTrack)
 	if wobble.Attitude > 0 || wobble.Position > 0 {
 		b.sways, b.shake = true, *wobble.NewShake(seed, flyer.Key)
 	}

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -10,12 +11,15 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
-// gimbal turns a node's panels after other nodes. It keeps its own copies of
-// their flights and reports, so its facing depends only on the seed and the time.
+// gimbal turns a node's panels after other nodes, or as it is commanded. It keeps its own copies
+// of their flights and reports, so its facing depends only on the seed, the commands and the time.
 type gimbal struct {
 	world   *World
 	spec    *Facing
 	own     follower
+	orders  *Orders     // nil unless it is controlled
+	rate    float64     // radians a second
+	yaws    bool        // it is the airframe itself, which turns only about the vertical
 	targets [][]*beacon // one group or two
 
 	steps [gimbalMemory]gimbalStep // the latest, by their number
@@ -29,7 +33,7 @@ type gimbalStep struct {
 }
 
 const (
-	gimbalPeriod = 20 * sim.Millisecond
+	gimbalPeriod = mobility.Step
 	gimbalMemory = 64 // steps, which cover the age of any pilot
 )
 
@@ -49,10 +53,6 @@ func (b *beacon) positionAt(now sim.Time) r3.Vec {
 		b.reported = r3.Add(b.State(b.due).Position, b.drawError())
 	}
 	return b.reported
-}
-
-func (w *World) newGimbal(spec *Facing, flight mobility.Model, key string) *gimbal {
-	return &gimbal{world: w, spec: spec, own: follower{track: flight.NewTrack(w.Seed, key)}}
 }
 
 // beacons returns those that go by a name.
@@ -113,6 +113,9 @@ func (g *gimbal) stepAt(now sim.Time) *gimbalStep {
 	for ; g.next <= number; g.next++ {
 		at := sim.Time(g.next) * gimbalPeriod
 		aim, frame := g.aim(g.own.positionAt(at), at), g.spec.Frame()
+		if g.orders != nil {
+			aim = cmp.Or(g.orders.facingAt(at), aim)
+		}
 		if g.next > 0 {
 			last := &g.steps[(g.next-1)%gimbalMemory]
 			frame = last.frame.Turned(last.turn)
@@ -130,14 +133,22 @@ func (g *gimbal) turnFrom(frame *geo.Frame, aim r3.Vec) r3.Vec {
 	if aim == (r3.Vec{}) {
 		return aim
 	}
+	if g.yaws {
+		now := frame.Normal
+		return g.eased(r3.Vec{Z: math.Atan2(now.X*aim.Y-now.Y*aim.X, now.X*aim.X+now.Y*aim.Y)})
+	}
 	axis := r3.Cross(frame.Normal, aim)
 	angle := math.Atan2(geo.Length(axis), r3.Dot(frame.Normal, aim))
 	if axis = unitOrZero(axis); axis == (r3.Vec{}) {
 		axis = frame.Up // any will do to turn right round
 	}
-	turn := r3.Add(r3.Scale(angle, axis), r3.Scale(-frame.Across.Z*frame.Up.Z, frame.Normal))
+	return g.eased(r3.Add(r3.Scale(angle, axis), r3.Scale(-frame.Across.Z*frame.Up.Z, frame.Normal)))
+}
+
+// eased returns the part of a turn that one step makes.
+func (g *gimbal) eased(turn r3.Vec) r3.Vec {
 	turn = r3.Scale(-math.Expm1(-gimbalPeriod.Seconds()/g.spec.Lag.Seconds()), turn)
-	return r3.Scale(min(1, float64(g.spec.TurnRate)*gimbalPeriod.Seconds()/geo.Length(turn)), turn)
+	return r3.Scale(min(1, g.rate*gimbalPeriod.Seconds()/geo.Length(turn)), turn)
 }
 
 func (g *gimbal) frameAt(now sim.Time) geo.Frame {

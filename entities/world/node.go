@@ -24,6 +24,8 @@ type Node struct {
 	Drift  mobility.Drift
 
 	gimbal *gimbal // nil for fixed angles
+	// reported is a copy of the flight, for the tilt that the controller was last told of. It is nil unless the panels tilt with the airframe.
+	reported mobility.Track
 }
 
 func newNode[Spec any](w *World, flyer *Flyer[Spec], platform *Platform, mount Mount) Node {
@@ -31,14 +33,42 @@ func newNode[Spec any](w *World, flyer *Flyer[Spec], platform *Platform, mount M
 	n := Node{Body: newBody(w.Seed, flyer, wobble), Index: len(w.Nodes), Name: flyer.Name, Drift: drift}
 	n.drift = newDrift(drift, w.Seed, flyer.Key)
 	n.Hovers = n.sways || n.drift != nil
-	if platform.Facing.Targets() != nil {
-		n.gimbal = w.newGimbal(&platform.Facing, flyer.Flight, flyer.Key)
+	if platform.Facing.Targets() != nil || n.Orders != nil {
+		n.gimbal = &gimbal{world: w, spec: &platform.Facing, own: follower{track: flyer.NewTrack(w.Seed)}, orders: n.Orders, rate: float64(platform.Facing.TurnRate)}
 	}
+	if mount == OnBody {
+		if n.reported, n.Hovers = flyer.NewTrack(w.Seed), true; n.gimbal != nil {
+			n.gimbal.yaws, n.gimbal.rate = true, n.Aircraft.YawRate
+		}
+	}
+	w.batteries = w.batteries || n.battery != nil
 	return n
 }
 
 // Turns reports whether the node's panels change their planned facing.
-func (n *Node) Turns() bool { return n.gimbal != nil }
+func (n *Node) Turns() bool { return n.gimbal != nil || n.reported != nil }
+
+// Aims reports whether the node's gimbal follows other nodes.
+func (n *Node) Aims() bool { return n.gimbal != nil && n.gimbal.spec.Targets() != nil }
+
+// TurnRate returns the radians a second at which the node's facing can change.
+func (n *Node) TurnRate() float64 {
+	if n.gimbal == nil {
+		return 0
+	}
+	return n.gimbal.rate
+}
+
+// FacingFrom returns the frame that the node's front would come to at a position, without a command.
+func (n *Node) FacingFrom(position r3.Vec, now sim.Time) geo.Frame {
+	if n.Aims() {
+		n.gimbal.stepAt(now)
+		if aim := n.gimbal.aim(position, now-now%gimbalPeriod); aim != (r3.Vec{}) {
+			return geo.Toward(aim)
+		}
+	}
+	return *n.Panels[0].Facing(now)
+}
 
 // Still reports whether the node has never moved or turned, and never will.
 func (n *Node) Still(now sim.Time) bool {
@@ -63,14 +93,15 @@ type Panel struct {
 	BeamwidthU, BeamwidthV float64
 	Back                   bool // it faces away from its node's facing
 
-	farField          float64 // 2D²/λ
-	facing, swayed    geo.Frame
-	facedAt, swayedAt sim.Time
+	farField              float64   // 2D²/λ
+	level, facing, swayed geo.Frame // before any tilt; as known; and true
+	facedAt, swayedAt     sim.Time
 }
 
 func (n *Node) addPanel(array antenna.Array, facing geo.Frame, codebook antenna.Codebook, carrier units.Hertz) {
 	p := Panel{Node: n, Array: array, Back: len(n.Panels) > 0, facedAt: never, swayedAt: never}
-	p.facing = p.Mounted(facing)
+	p.level = p.Mounted(facing)
+	p.facing = p.level
 	for level := range codebook.Levels() {
 		p.Codebooks = append(p.Codebooks, codebook.Coarser(level))
 	}
@@ -90,10 +121,23 @@ func (p *Panel) Mounted(front geo.Frame) geo.Frame {
 
 // Facing returns the panel's frame as its controller knows it.
 func (p *Panel) Facing(now sim.Time) *geo.Frame {
-	if p.Node.gimbal != nil && p.facedAt != now {
-		p.facing, p.facedAt = p.Mounted(p.Node.gimbal.frameAt(now)), now
+	if p.Node.Turns() && p.facedAt != now {
+		p.face(now)
 	}
 	return &p.facing
+}
+
+// An airframe's tilt is reported as often, and as late, as a drone's position is by default.
+const tiltInterval, tiltDelay = 100 * sim.Millisecond, 20 * sim.Millisecond
+
+func (p *Panel) face(now sim.Time) {
+	n := p.Node
+	if n.gimbal != nil {
+		p.level = p.Mounted(n.gimbal.frameAt(now))
+	}
+	if p.facing, p.facedAt = p.level, now; n.reported != nil {
+		p.facing = p.level.Turned(attitudeOn(n.reported, n.Aircraft, max(0, now-tiltDelay)/tiltInterval*tiltInterval).Tilt)
+	}
 }
 
 // Pose returns where the panel is planned to be.
@@ -103,11 +147,15 @@ func (p *Panel) Pose(now sim.Time) geo.Pose {
 
 // Attitude returns the panel's true frame.
 func (p *Panel) Attitude(now sim.Time) *geo.Frame {
-	if !p.Node.sways {
+	n := p.Node
+	if !n.sways && n.reported == nil {
 		return p.Facing(now)
 	}
 	if p.swayedAt != now {
-		p.swayed, p.swayedAt = p.Facing(now).Turned(p.Node.Turn(now)), now
+		if p.swayed = *p.Facing(now); n.reported != nil {
+			p.swayed = p.level.Turned(attitudeOn(n.track, n.Aircraft, now).Tilt)
+		}
+		p.swayed, p.swayedAt = p.swayed.Turned(n.Turn(now)), now
 	}
 	return &p.swayed
 }

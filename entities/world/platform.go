@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/skybeam-sim/skybeam/mobility"
+	"github.com/skybeam-sim/skybeam/mobility/airframe"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -13,7 +14,8 @@ type Platform struct {
 	Position   *geo.Place                       `yaml:"position" excludes:"mobility" doc:"[x, y, z] in metres or {lat, lon, height}, for one that stays in place."`
 	Mobility   *options.Choice[mobility.Config] `yaml:"mobility" excludes:"position" doc:"How it flies, in place of position."`
 	Facing     Facing                           `yaml:"facing" doc:"Where its panel points. Only a star surface serves anything behind it."`
-	Mount      *Mount                           `yaml:"mount" enum:"gimbal,wall" doc:"On a gimbal under a drone it flies, with wobble and navigation error. On a wall it is still and surveyed. If omitted, a station with a position is on a wall, and all else on a gimbal."`
+	Mount      *Mount                           `yaml:"mount" enum:"gimbal,body,wall" doc:"On a gimbal under a drone it flies, with wobble and navigation error. On the body it also tilts with the airframe. On a wall it is still and surveyed. If omitted, a station with a position is on a wall, and all else on a gimbal."`
+	Airframe   *airframe.Spec                   `yaml:"airframe" doc:"The drone that carries it, unless it is on a wall: px4 if omitted."`
 	Wobble     mobility.Wobble                  `yaml:"wobble" default:"{attitude: 0.05deg, position: 0.02m}" doc:"Its sway while it flies, as on a gimbal (assumed)."`
 	Navigation NodeNavigation                   `yaml:"navigation" doc:"How far it strays from its plan while it flies, which it does if it has any wobble."`
 }
@@ -24,6 +26,7 @@ type Mount string
 // The mounts.
 const (
 	OnGimbal Mount = "gimbal"
+	OnBody   Mount = "body"
 	OnWall   Mount = "wall"
 )
 
@@ -82,10 +85,18 @@ func (p *Platform) check(kind string, mount Mount, object options.Objector) {
 			}
 		}
 		refuse(p.Mobility != nil, "mobility")
+		refuse(p.Airframe != nil, "airframe")
 		refuse(p.sways() && p.Wobble != usual.Wobble, "wobble")
 		refuse(p.Navigation != NodeNavigation{}, "navigation")
 	}
-	if p.Facing.Targets() == nil {
+	controlled := p.Mobility != nil && IsControlled(p.Mobility.Config)
+	if mount == OnBody && p.Facing.Targets() != nil {
+		object("mount", "a panel on the body can't follow other nodes; set mount: gimbal, or give facing an azimuth and an elevation")
+	}
+	if mount == OnBody && p.Facing.TurnRate != usual.Facing.TurnRate {
+		object("facing.turn_rate", "has no effect with mount: body, which turns with the airframe; set airframe.yaw_rate")
+	}
+	if p.Facing.Targets() == nil && !controlled {
 		refuse := func(given bool, key string) {
 			if given {
 				object(key, "has no effect on a panel at fixed angles; remove it, or give facing.toward or facing.between")
@@ -93,6 +104,30 @@ func (p *Platform) check(kind string, mount Mount, object options.Objector) {
 		}
 		refuse(p.Facing.TurnRate != usual.Facing.TurnRate, "facing.turn_rate")
 		refuse(p.Facing.Lag != usual.Facing.Lag, "facing.lag")
+	}
+	CheckAirframe(p.Airframe, controlled, mount == OnBody, object)
+}
+
+// IsControlled reports whether a mobility is the trajectory policy's to fly.
+func IsControlled(flight mobility.Config) bool {
+	_, is := flight.(*mobility.Controlled)
+	return is
+}
+
+// CheckAirframe objects to limits that nothing would come up against.
+func CheckAirframe(spec *airframe.Spec, controlled, onBody bool, object options.Objector) {
+	if spec == nil {
+		return
+	}
+	const uncontrolled = "has no effect on a flight that is laid down in advance; remove it, or set mobility: {model: controlled}"
+	if spec.Acceleration != nil && !controlled {
+		object("airframe.acceleration", uncontrolled)
+	}
+	if spec.Jerk != nil && !controlled {
+		object("airframe.jerk", uncontrolled)
+	}
+	if spec.YawRate != nil && (!controlled || !onBody) {
+		object("airframe.yaw_rate", "has an effect only on a controlled station or surface with mount: body; remove it")
 	}
 }
 

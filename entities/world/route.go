@@ -48,7 +48,7 @@ type Hop struct {
 func (h *Hop) Ray(now sim.Time) *phy.Path {
 	if h.tracedAt != now {
 		var exists bool
-		if h.ray[0], exists = h.channel.Main(now, h.From.State(now), h.To.State(now)); !exists {
+		if h.ray[0], exists = h.channel.Main(now, h.From.State(now), h.To.State(now)); !exists || h.From.Grounded(now) || h.To.Grounded(now) {
 			h.ray[0] = phy.Path{}
 		}
 		h.tracedAt = now
@@ -142,6 +142,16 @@ func (r *Route) Feeder() *Node { return r.Hops[len(r.Hops)-1].From }
 
 // Feed returns the ray that reaches the route's last surface.
 func (r *Route) Feed(now sim.Time) *phy.Path { return r.Hops[len(r.Hops)-1].Ray(now) }
+
+// Passes reports whether a node is the route's station or one of its surfaces.
+func (r *Route) Passes(n *Node) bool {
+	return &r.Station.Node == n || slices.ContainsFunc(r.Hops, func(hop *Hop) bool { return hop.To == n })
+}
+
+// Grounded reports whether the route's station or one of its surfaces has left service.
+func (r *Route) Grounded(now sim.Time) bool {
+	return r.Station.Grounded(now) || slices.ContainsFunc(r.Surfaces, func(s *Surface) bool { return s.Grounded(now) })
+}
 
 // Meets reports whether two routes need the same face of some surface.
 func (r *Route) Meets(other *Route) bool {

@@ -73,6 +73,8 @@ func (w *World) addBackhaul(relay *Station) {
 	spec.Wobble, _ = own.hovering(own.Mounting())
 	spec.Navigation.Level, spec.Navigation.Height = relay.Drift.Level, relay.Drift.Height
 	spec.Navigation.Correlation = max(spec.Navigation.Interval, relay.Drift.Correlation)
-	t := w.addTerminal(&Flyer[TerminalSpec]{Name: plan.Name, Key: plan.Key, Spec: spec, Flight: plan.Flight})
+	flyer := WithSpec(plan.Flyer, spec)
+	flyer.orders = plan.orders
+	t := w.addTerminal(&flyer)
 	t.Relay, t.drift, relay.Backhaul = relay, newDrift(relay.Drift, w.Seed, plan.Key), t
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/skybeam-sim/skybeam/phy/evaluator"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
-	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // Terminal is the far end of a link: a drone, a user on the ground or a relay's backhaul, with panels on all sides.
@@ -21,10 +20,9 @@ type Terminal struct {
 	Index     int
 	Name, Key string
 	Spec      *TerminalSpec
-	Mass      units.Kilograms // 0 for a user
-	Noise     float64         // watts, at its receiver
-	PeakGain  float64         // of its panel
-	Relay     *Station        // whose backhaul it is, or nil
+	Noise     float64  // watts, at its receiver
+	PeakGain  float64  // of its panel
+	Relay     *Station // whose backhaul it is, or nil
 
 	world *World
 	views []view // by node
@@ -45,7 +43,7 @@ type view struct {
 func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 	spec := flyer.Spec
 	t := &Terminal{
-		Body: newBody(w.Seed, flyer, spec.Wobble), Index: len(w.Terminals), Name: flyer.Name, Key: flyer.Key, Spec: spec, Mass: flyer.Mass,
+		Body: newBody(w.Seed, flyer, spec.Wobble), Index: len(w.Terminals), Name: flyer.Name, Key: flyer.Key, Spec: spec,
 		Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)), PeakGain: spec.Array.PeakGain(0, 0, 1),
 		world: w, views: make([]view, len(w.Nodes)), navigator: newNavigator(w.Seed, flyer.Key, spec.Navigation),
 	}
@@ -59,7 +57,7 @@ func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 		v := &t.views[i]
 		*v = view{paths: v.firstPath[:0], tracedAt: never, panel: panel, facedAt: never}
 	}
-	w.Terminals = append(w.Terminals, t)
+	w.Terminals, w.batteries = append(w.Terminals, t), w.batteries || t.battery != nil
 	return t
 }
 
@@ -72,7 +70,11 @@ func (t *Terminal) Carries(n *Node) bool { return t.Relay != nil && &t.Relay.Nod
 // viewOf returns the view of a node, with its present rays.
 func (t *Terminal) viewOf(n *Node, now sim.Time) *view {
 	v := &t.views[n.Index]
-	if v.tracedAt != now {
+	switch {
+	case v.tracedAt == now:
+	case t.world.batteries && (t.Grounded(now) || n.Grounded(now)):
+		v.paths, v.scatter, v.scatterLeg, v.leg, v.tracedAt = v.paths[:0], nil, nil, nil, now
+	default:
 		v.trace(t.legFrom(n), now, n.State(now), t.State(now))
 	}
 	return v
@@ -119,6 +121,9 @@ func (noLeg) Paths(dst []phy.Path, _ sim.Time, _, _ *channel.End) []phy.Path { r
 
 // AppendPaths appends the rays of [Terminal.Channel] in full precision.
 func (t *Terminal) AppendPaths(dst []phy.Path, n *Node, now sim.Time) []phy.Path {
+	if t.Grounded(now) || n.Grounded(now) {
+		return dst
+	}
 	return t.legFrom(n).Paths(dst, now, n.State(now), t.State(now))
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
-	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // Plan is all that makes a world but the seed. Any number of worlds may share one.
@@ -27,25 +26,6 @@ type Plan struct {
 
 	everyone []Flyer[TerminalSpec] // the scenario's own, where Terminals are others
 }
-
-// Flyer is one thing that may move, with the keys that it shares with its like.
-type Flyer[Spec any] struct {
-	Name  string
-	Group string // the name of its entry
-	// Key names its random streams. It stays the same when others like it are added.
-	Key    string
-	Spec   *Spec
-	Flight mobility.Model
-	Mass   units.Kilograms // 0 if it pays for no propulsion
-}
-
-// WithSpec returns the same flyer with a part of its keys.
-func WithSpec[Part, Spec any](f Flyer[Spec], part *Part) Flyer[Part] {
-	return Flyer[Part]{Name: f.Name, Group: f.Group, Key: f.Key, Spec: part, Flight: f.Flight, Mass: f.Mass}
-}
-
-// NewTrack returns where it goes under a seed.
-func (f *Flyer[Spec]) NewTrack(seed uint64) mobility.Track { return f.Flight.NewTrack(seed, f.Key) }
 
 // WithTerminals returns the same plan with other terminals, or with none. Gimbals go on following the first ones.
 func (p *Plan) WithTerminals(terminals ...Flyer[TerminalSpec]) *Plan {
@@ -89,6 +69,7 @@ type World struct {
 	Terminals []*Terminal // the plan's, then the relays' backhauls
 
 	uplink      bool
+	batteries   bool // something may leave service
 	environment channel.Environment
 	caveats     []string
 }
@@ -129,6 +110,9 @@ func (w *World) Twin() *World { return New(w.Plan, w.Seed) }
 
 // Uplink reports whether the data goes from the terminals to the stations.
 func (w *World) Uplink() bool { return w.uplink }
+
+// HasBatteries reports whether anything may leave service.
+func (w *World) HasBatteries() bool { return w.batteries }
 
 // AddCaveat notes a doubt about the results, once.
 func (w *World) AddCaveat(message string) {

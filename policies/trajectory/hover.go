@@ -10,6 +10,9 @@ type Hover struct{}
 // NewTrajectory implements [policies.TrajectoryConfig].
 func (h Hover) NewTrajectory(*policies.FlightSite) (policies.Trajectory, error) { return h, nil }
 
+// Mapless implements [policies.Mapless].
+func (Hover) Mapless() {}
+
 // Steer implements [policies.Trajectory].
 func (Hover) Steer(*policies.Situation, []policies.Manoeuvre) (policies.Cost, error) {
 	return policies.Cost{}, nil

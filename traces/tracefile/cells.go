@@ -19,14 +19,18 @@ type row struct {
 	reading bool
 	err     error // of reading
 
-	records, causes, drones, routes, nodes, blockers names
+	records, causes, drones, routes, nodes, blockers, fliers names
 }
 
 func newRow(cast *traces.Cast) row {
+	var fliers []string
+	for _, flier := range cast.Fliers {
+		fliers = append(fliers, flier.Name)
+	}
 	return row{
 		cells:   make([]parquet.Value, len(Columns)),
 		records: newNames(append(traces.KindNames[:], "sample")), causes: newNames(traces.CauseNames[:]),
-		drones: newNames(cast.Drones), routes: newNames(cast.Routes), nodes: newNames(cast.Nodes), blockers: newNames(cast.Blockers),
+		drones: newNames(cast.Drones), routes: newNames(cast.Routes), nodes: newNames(cast.Nodes), blockers: newNames(cast.Blockers), fliers: newNames(fliers),
 	}
 }
 

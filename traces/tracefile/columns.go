@@ -85,4 +85,11 @@ var (
 
 	colExactTime     = intColumn("time_ps")
 	colExactDuration = intColumn("duration_ps")
+
+	// Format 1 ends here. Columns are only ever added at the end, and are null in a trace that lacks them.
+	firstColumns = int(colExactDuration) + 1
+
+	colFacing     = [3]column{floatColumn("facing_x"), floatColumn("facing_y"), floatColumn("facing_z")}
+	colBattery    = floatColumn("battery_fraction")
+	colSeparation = floatColumn("separation_m")
 )

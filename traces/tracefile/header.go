@@ -69,6 +69,15 @@ func (h *storedHeader) check() error {
 	if h.Duration <= 0 || h.Duration >= sim.Never || h.Backhauls < 0 || h.Served() <= 0 || h.Users < 0 || h.Users > h.Served() {
 		return errors.New("it has no duration or no drone")
 	}
+	for _, f := range h.Fliers {
+		among := h.Nodes
+		if f.Kind == traces.DroneFlier {
+			among = h.Drones
+		}
+		if f.Index < 0 || f.Index >= len(among) || among[f.Index] != f.Name {
+			return fmt.Errorf("the flier %q is none of its drones, stations or surfaces", f.Name)
+		}
+	}
 	for _, name := range slices.Concat(h.Drones, h.Routes, h.Nodes, h.Blockers, h.Caveats, []string{h.Program}) {
 		if strings.ContainsFunc(name, unicode.IsControl) {
 			return fmt.Errorf("%q holds a control character", name)

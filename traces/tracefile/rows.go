@@ -3,6 +3,8 @@ package tracefile
 import (
 	"math"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
@@ -109,6 +111,19 @@ func (r *row) event(e *traces.Event) {
 		r.name(colObject, &r.nodes, &e.Node)
 		r.int(colPattern, &e.Pattern)
 		r.float(colLatency, &e.Value)
+	case traces.Manoeuvre:
+		r.name(colObject, &r.fliers, &e.Node)
+		r.vector(&colVelocity, &e.Velocity)
+		if r.float(colLatency, &e.Value); r.has(colFacing[0], e.Position != r3.Vec{}) {
+			r.vector(&colFacing, &e.Position)
+		}
+	case traces.Battery:
+		r.name(colObject, &r.fliers, &e.Node)
+		r.float(colBattery, &e.Value)
+	case traces.Separation, traces.NearMiss, traces.Collision:
+		r.name(colObject, &r.fliers, &e.Node)
+		r.vector(&colPosition, &e.Position)
+		r.float(colSeparation, &e.Value)
 	}
 }
 
@@ -118,6 +133,7 @@ func (r *row) leg(e *traces.Event) {
 	switch e.Kind {
 	case traces.StationLeg, traces.SurfaceLeg:
 		r.name(colObject, &r.nodes, &e.Node)
+		r.floatOr(colPropulsion, &e.Value, 0)
 	case traces.BlockerLeg:
 		r.name(colObject, &r.blockers, &e.Node)
 	default:

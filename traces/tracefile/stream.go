@@ -32,6 +32,7 @@ func (r *Reader) Stream(ctx context.Context, sink traces.Sink) error {
 
 // player turns rows into records. A checksum can be made for any rows, so it still holds them to what a run can make.
 type player struct {
+	columns int // that the trace has
 	row
 	sink       traces.Sink
 	duration   sim.Time
@@ -47,7 +48,8 @@ func (p *player) play(ctx context.Context, r *Reader) error {
 		if err != nil {
 			return err
 		}
-		if !slices.EqualFunc(s.Schema().Fields(), Columns, sameColumn) {
+		fields := s.Schema().Fields()
+		if p.columns = max(firstColumns, min(len(fields), len(Columns))); !slices.EqualFunc(fields, Columns[:p.columns], sameColumn) {
 			return errors.New("its columns are not those of its format")
 		}
 		for _, group := range s.RowGroups() {
@@ -86,11 +88,11 @@ func (p *player) playGroup(ctx context.Context, group parquet.RowGroup, batch []
 }
 
 func (p *player) playRow(cells parquet.Row) error {
-	if len(cells) != len(Columns) {
+	if len(cells) != p.columns {
 		return errors.New("a row lacks some columns")
 	}
 	var record int
-	p.cells = cells
+	copy(p.cells, cells)
 	if p.name(colRecord, &p.records, &record); record == sampleRecord {
 		return p.playSample()
 	}

@@ -54,11 +54,37 @@ func (t *Trace) worldDifferences(ctx context.Context, scenario *scenarios.Scenar
 	}
 	var kernel sim.Kernel
 	present := newOutline(t.Duration)
-	score.RecordWorld(world.New(scenario.Plan.World(), t.Seed), &kernel, present)
+	w := world.New(scenario.Plan.World(), t.Seed)
+	score.RecordWorld(w, &kernel, present)
 	for kernel.Now() < t.Duration && ctx.Err() == nil {
 		kernel.RunUntil(min(kernel.Now()+sim.Second, t.Duration))
 	}
-	return append(recorded.differences(present), differences...)
+	return append(recorded.differences(present, commanded(w)), differences...)
+}
+
+// commanded returns a test for the flights that a policy commands, and for the sight lines that they move.
+func commanded(w *world.World) func(subject) bool {
+	var nodes []*world.Node
+	drones := map[int]bool{}
+	for _, f := range w.Fliers() {
+		switch {
+		case !f.Controlled:
+		case f.Node == nil:
+			drones[f.Index] = true
+		default:
+			if nodes = append(nodes, f.Node); f.Kind == traces.StationFlier && w.Stations[f.Index].Backhaul != nil {
+				drones[w.Stations[f.Index].Backhaul.Index] = true
+			}
+		}
+	}
+	return func(s subject) bool {
+		return drones[s.drone] || slices.ContainsFunc(nodes, func(n *world.Node) bool {
+			if s.kind == traces.SightLost && s.drone == traces.NoDrone {
+				return s.route < len(w.Routes) && w.Routes[s.route].Passes(n)
+			}
+			return s.kind != traces.Leg && s.kind != traces.BlockerLeg && s.anchor == n.Index
+		})
+	}
 }
 
 // outline sums up a world's flights and blockage in a few integrals over the
@@ -121,11 +147,14 @@ func (c course) until(at, duration sim.Time) course {
 	return c
 }
 
-// differences returns the aspects in which two outlines differ, sorted.
-func (o *outline) differences(other *outline) []string {
+// differences returns the aspects in which two outlines differ, sorted, leaving some subjects out.
+func (o *outline) differences(other *outline, leftOut func(subject) bool) []string {
 	aspects := map[string]bool{}
 	for _, courses := range [...]map[subject]*course{o.courses, other.courses} {
 		for key := range courses {
+			if leftOut(key) {
+				continue
+			}
 			a, b := o.whole(key), other.whole(key)
 			// Each edge may move by a microsecond, and a flight by a micrometre.
 			slack := 1e-6*float64(1+a.changes) + 1e-9*r3.Norm(a.plain)
