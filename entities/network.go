@@ -25,6 +25,7 @@ type Setup struct {
 	Trajectory policies.TrajectoryConfig // needed only if the plan [Plan.Steers]
 	// Scheduler, if set, takes the place of every station's own.
 	Scheduler *options.Choice[policies.SchedulerConfig]
+	Labels    traces.Labels // name the policies in their failures
 	Sink      traces.Sink
 	Detail    traces.Detail // of the records; it changes nothing else
 	// LabelHook, if set, is shown each observation beside the truth, to label
@@ -63,7 +64,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 		return nil, errors.Join(err, n.controller.Close())
 	}
 	if plan.Steers() {
-		if n.steering, err = control.OpenSteering(setup.Trajectory, &n.plant, control.NewSite(w, &plan.Control, plan.Handoff, plan.Threshold())); err != nil {
+		if n.steering, err = control.OpenSteering(setup.Trajectory, setup.Labels.Label("trajectory"), &n.plant, control.NewSite(w, &plan.Control, plan.Handoff, plan.Threshold())); err != nil {
 			return nil, errors.Join(err, n.closePolicies())
 		}
 	}

@@ -46,7 +46,7 @@ func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
 	}
 	f.network, err = entities.NewNetwork(&s.Plan, entities.Setup{
 		Seed: trial.Seed, Link: configOf(chosen.Link), Precoder: configOf(chosen.Precoder), Trajectory: configOf(chosen.Trajectory), Scheduler: chosen.Scheduler,
-		Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
+		Labels: f.summary.Labels, Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
 	}, clock)
 	if err != nil {
 		f.discardTrace()

@@ -89,7 +89,7 @@ func TestAnEmptyBatteryTakesANodeOutOfService(t *testing.T) {
 func TestASurfaceOnTheBodyLosesItsBeamInAManoeuvre(t *testing.T) {
 	outage := func(mount string, p pilot) float64 {
 		r := flyArm(t, load(t, pass, with(escorted, "surfaces.ris.mount="+mount)...), p.arm())
-		return r.get("outage_fraction") - r.get("outage_access_fraction")
+		return r.get("outage_misaligned_fraction")
 	}
 	dash := pilot(func(_ *policies.FlightSite, seen *policies.Situation) (m policies.Manoeuvre, _ policies.Cost) {
 		if between(seen.Now, 1, 2.5) {
@@ -97,15 +97,15 @@ func TestASurfaceOnTheBodyLosesItsBeamInAManoeuvre(t *testing.T) {
 		}
 		return m, policies.Cost{}
 	})
-	atMost(t, "the outage on a gimbal", outage("gimbal", dash), 0.002)
-	atMost(t, "on the body, in a hover", outage("body", flyAt(r3.Vec{})), 0.002)
-	atLeast(t, "on the body", outage("body", dash), 0.2)
+	atMost(t, "the outage on a gimbal", outage("gimbal", dash), 0)
+	atMost(t, "on the body, in a hover", outage("body", flyAt(r3.Vec{})), 0)
+	atLeast(t, "on the body", outage("body", dash), 0.005)
 }
 
 func TestTheAutopilotKeepsToItsBoxAndCountsWhatItMeets(t *testing.T) {
 	set := with(escorted, "policies.link=oracle", "duration=15s", "frame=100ms", "surfaces.ris.mobility.start=[110, 0, 40]")
 	r := flyArm(t, load(t, pass, set...), flyAt(r3.Vec{X: -50}).arm())
-	near(t, "the metres flown up to the tower", float64(r.Fliers[0].Metrics.Distance), 49, 1)
+	near(t, "the metres flown up to the tower", float64(r.Fliers[0].Metrics.Distance), 48, 0.1)
 	near(t, "the collisions with the drone on the way", r.get("collisions"), 1, 0)
 	near(t, "the least separation", r.get("min_separation_m"), 0, 1e-6)
 
@@ -114,6 +114,10 @@ func TestTheAutopilotKeepsToItsBoxAndCountsWhatItMeets(t *testing.T) {
 	near(t, "the near misses", r.get("near_misses"), 1, 0)
 	near(t, "the collisions", r.get("collisions"), 0, 0)
 	near(t, "the least separation", r.get("min_separation_m"), 3, 1e-6)
+
+	r = flyArm(t, load(t, pass, with(set, "city.origin={lat: 0, lon: 0}",
+		"surfaces.ris.mobility={start: {lat: 0, lon: 0.001, height: 60m}, min: {lat: -0.001, lon: 0, height: 9m}, max: {lat: 0.0002, lon: 0.002, height: 99m}}")...), flyAt(r3.Vec{Y: 50}).arm())
+	near(t, "the metres flown to a latitude", float64(r.Fliers[0].Metrics.Distance), 22.1, 0.1)
 }
 
 func TestATrajectoryPolicyWaitsForItsProcessorAndChangesOnlyItsFliers(t *testing.T) {
@@ -179,8 +183,8 @@ func TestKeysOfFlightThatCantWorkAreRefused(t *testing.T) {
 		"airframe: has no effect on a station": {"stations.bs.airframe.battery=1Wh"},
 		"airframe.yaw_rate: has an effect":     {"surfaces.ris" + controlled, "surfaces.ris.airframe.yaw_rate=1deg/s"},
 		"can't follow other nodes":             {"surfaces.ris={mount: body, facing: {toward: bs}}"},
-		"a user has none":                      {"users.walker" + controlled},
-		"no policy moves a blocker":            {"blockers.van" + controlled},
+		"a user has none":                      {"users=[{name: walker, mobility: {model: fixed, position: [1, 1, 1]}}]", "users.walker" + controlled},
+		"no policy moves a blocker":            {"blockers=[{name: van, mobility: {model: fixed, position: [1, 1, 1]}}]", "blockers.van" + controlled},
 	} {
 		if _, err := tryLoad(t, pass, set...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", set, err, want)

@@ -69,6 +69,14 @@ func tryLoad(t testing.TB, source string, set ...string) (*scenarios.Scenario, e
 	return scenarios.Load(source, scenarios.Changes{Set: set})
 }
 
+// extended returns the text of a scenario that adds to another, given as for tryLoad.
+func extended(t testing.TB, base, more string) string {
+	if _, builtIn := scenarios.BuiltIn(base); !builtIn {
+		base = writeFile(t, t.TempDir(), "base.yaml", base)
+	}
+	return "extends: " + base + "\n" + more
+}
+
 func load(t testing.TB, source string, set ...string) *scenarios.Scenario {
 	t.Helper()
 	scenario, err := tryLoad(t, source, set...)

@@ -65,7 +65,6 @@ var needs = map[string]string{
 	"path":            "points: [[70, -9, 35], [71, -9, 35]]",
 	"random-waypoint": "min: [70, -10, 35], max: [71, -9, 36]",
 	"gauss-markov":    "min: [70, -12, 30], max: [72, -8, 32]",
-	"controlled":      "start: [70, -9, 35], min: [69.9, -9.1, 34], max: [70.1, -8.9, 36]",
 	"grid-walk":       "corner: [70, -10, 35], size: [3, 3, 2]",
 	"log":             "file: FOLDER/flights.csv, flight: a",
 	"ray-traced":      "file: [FOLDER/paths.csv, FOLDER/paths.p2m], reach: 200m",
@@ -88,7 +87,7 @@ const flown = "surfaces.0={mobility: {model: controlled, start: [100, -17, 42], 
 
 // contexts gives, by a part of a key, what must be set for it to have an effect.
 var contexts = [][2]string{
-	{"(controlled)", "policies.trajectory=circle"}, {"(controlled)", "duration=1500ms"}, {"policies.trajectory", flown + "}"}, {"policies.trajectory", "duration=1500ms"},
+	{"policies.trajectory", flown + "}"}, {"policies.trajectory", "duration=1500ms"},
 	{"control.flight_period", flown + "}"}, {"control.flight_period", "policies.trajectory=circle"}, {"control.separation", flown + "}"},
 	{"weather.wind", flown + "}"}, {"weather.wind", "weather.wind.speed=3m/s"},
 	{"stations[].wobble", "stations.0.mount=gimbal"}, {"stations[].navigation", "stations.0.mount=gimbal"},
@@ -103,7 +102,7 @@ var contexts = [][2]string{
 
 // others gives another value by the ending of a key, where halving its default won't do.
 var others = [][2]string{
-	{"start", "[70.05, -9, 35]"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
+	{"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
 	{"battery", "1J"}, {"max_speed", "0.1m/s"}, {"airframe.climb", "0.1m/s"}, {"descent", "0.1m/s"}, {"acceleration", "0.1m/s2"}, {"jerk", "1m/s3"}, {"tilt", "1deg"}, {"yaw_rate", "1deg/s"},
 	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
 	{"surfaces[].gain", "10dB"}, {"surfaces[].power", "-30dBm"}, {"surfaces[].noise_figure", "50dB"},
@@ -125,8 +124,8 @@ var others = [][2]string{
 }
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
-// trained model, or are refused. The scripts in cli/testdata cover them.
-var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|^blockers.*\.attitude|^(blockers|users).*\(controlled\)|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
+// trained model, or are refused. The scripts in cli/testdata and flight_test.go cover them.
+var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
 
 var files = map[string]string{
 	"flights.csv": "flight,time,x,y,z\na,0,70,-9,35\na,1,75,-9,35\nb,0,70,-10,35\nb,1,70,-15,35\n",

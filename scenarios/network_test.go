@@ -228,7 +228,7 @@ func TestEnergyByComponent(t *testing.T) {
 // Zeng, Xu and Zhang's rotorcraft hovers on 79.86 + 88.63 W, and needs least, 126 W, at 10.2 m/s.
 func TestPropulsionFollowsItsPaper(t *testing.T) {
 	near(t, "hovering", fly(t, hover, "oracle").get("energy_propulsion_j"), 168.49, 0.05)
-	near(t, "at 10.2 m/s", fly(t, pass, "oracle", "duration=1s", "drones.scout.mobility.speed=10.2m/s").get("energy_propulsion_j"), 126, 0.1)
+	near(t, "at 10.2 m/s", fly(t, pass, "oracle", "duration=1s", "drones.scout.mobility.speed=10.2m/s", "surfaces=[]").get("energy_propulsion_j"), 126, 0.1)
 }
 
 const everything = twoCells + `

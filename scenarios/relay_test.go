@@ -13,11 +13,11 @@ import (
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// relayed has a station, a relay 100 m along its boresight, and a user 100 m further on, whom only the relay reaches.
-const relayed = `
+// backhauled has a station, a relay 100 m along its boresight, and a user 100 m further on, whom only the relay reaches.
+const backhauled = `
 duration: 1s
 weather: {gases: false}
-radio: {squint: false, near_field: false, diffraction: false}
+radio: {squint: false, near_field: false, diffraction: false, rate: {model: shannon, gap: 0dB}}
 city:
   buildings: [{name: wall, footprint: [[40, 5], [50, 5], [50, 95], [40, 95]], height: 80m}]
 stations:
@@ -39,7 +39,12 @@ func shannon(dBm float64, sideA, sideB float64) float64 {
 func TestARelayCarriesTheHalfDuplexRate(t *testing.T) {
 	harmonic := func(a, b float64) float64 { return a * b / (a + b) }
 	backhaul, access := shannon(-10, 32, 32), shannon(-5, 32, 8)
-	const second = "stations.far={position: [100, 100, 40], facing: {azimuth: 0deg}, power: 20dBm, backhaul: {station: uav, buffer: 10kB}}"
+	more := map[string]string{
+		"a donor with nine of its own": "users: [{name: near, count: 9, mobility: {model: fixed, position: [30, -10, 40]}}]",
+		"two relays": `
+stations: [{name: far, position: [100, 100, 40], power: 20dBm, backhaul: {station: uav, buffer: 10kB}}]
+city: {buildings: [{name: low, footprint: [[140, -50], [150, -50], [150, 80], [140, 80]], height: 80m}]}`,
+	}
 	for _, c := range []struct {
 		name string
 		set  []string
@@ -53,11 +58,10 @@ func TestARelayCarriesTheHalfDuplexRate(t *testing.T) {
 		{"round robin", []string{"users.walker.count=3", "stations.uav.scheduler=round-robin", "stations.bs.scheduler=round-robin"}, harmonic(backhaul, access) / 3},
 		{"uplink", []string{"radio.direction=uplink", "users.walker.power=-2dBm"}, harmonic(shannon(-5, 32, 32), shannon(-2, 32, 8))},
 		{"an ideal backhaul", []string{"stations.uav.backhaul=null"}, access},
-		{"a donor with nine of its own", []string{"radio.interference=false", "users.near={count: 9, mobility: {model: fixed, position: [30, -10, 40]}}"}, backhaul / 10},
-		{"two relays", []string{second, "users.walker.mobility.position=[200, 100, 40]", "radio.interference=false", "stations.uav.facing.azimuth=90deg",
-			"city.buildings.low={footprint: [[140, -50], [150, -50], [150, 80], [140, 80]], height: 80m}"}, harmonic(backhaul, shannon(-5, 32, 32))},
+		{"a donor with nine of its own", []string{"radio.interference=false"}, backhaul / 10},
+		{"two relays", []string{"users.walker.mobility.position=[200, 100, 40]", "radio.interference=false"}, harmonic(backhaul, shannon(-5, 32, 32))},
 	} {
-		r := fly(t, relayed, "oracle", c.set...)
+		r := fly(t, extended(t, backhauled, more[c.name]), "oracle", c.set...)
 		got, _ := r.Users[0].Metrics.Get("throughput_mbps")
 		near(t, c.name+": the throughput", got, c.want, 0.01*c.want)
 	}
@@ -67,9 +71,9 @@ func TestABlockedBackhaulIsItsUsersOutage(t *testing.T) {
 	// The relay is behind a mast from 0.25 s to 0.75 s.
 	crossing := []string{
 		"stations.uav={mobility: {model: path, points: [[100, -10, 40], [100, 0, 40]], speed: 10m/s}, wobble: {attitude: 0deg, position: 0m}}",
-		"city.buildings.mast={footprint: [[49.999, -3.75], [50, -3.75], [50, -1.25], [49.999, -1.25]], height: 80m}",
 	}
-	r := fly(t, relayed, "oracle", crossing...)
+	backhauled := extended(t, backhauled, "city: {buildings: [{name: mast, footprint: [[49.999, -3.75], [50, -3.75], [50, -1.25], [49.999, -1.25]], height: 80m}]}")
+	r := fly(t, backhauled, "oracle", crossing...)
 	near(t, "the time with no path", r.get("outage_no_path_fraction"), 0.5, 0.003)
 	own, _ := r.Backhauls[0].Metrics.Get("outage_no_path_fraction")
 	near(t, "that of the backhaul", own, 0.5, 0.003)
@@ -77,16 +81,16 @@ func TestABlockedBackhaulIsItsUsersOutage(t *testing.T) {
 	atMost(t, "its mean SNR", r.get("snr_db"), 9)
 
 	// A queue at the relay bridges the gap for as long as it lasts, which is all that it adds.
-	deep := fly(t, relayed, "oracle", with(crossing, "stations.uav.backhaul.buffer=5MB", "duration=700ms")...)
-	shallow := fly(t, relayed, "oracle", with(crossing, "duration=700ms")...)
+	deep := fly(t, backhauled, "oracle", with(crossing, "stations.uav.backhaul.buffer=5MB", "duration=700ms")...)
+	shallow := fly(t, backhauled, "oracle", with(crossing, "duration=700ms")...)
 	atLeast(t, "the megabits that a queue adds", 0.7*(deep.get("throughput_mbps")-shallow.get("throughput_mbps")), 20)
 	atMost(t, "the megabits that a queue adds", 0.7*(deep.get("throughput_mbps")-shallow.get("throughput_mbps")), 40)
 }
 
 func TestARelayWithoutItsBackhaulSendsItsUsersElsewhere(t *testing.T) {
-	r := fly(t, relayed, "track", "duration=2s", "link_failure.t310=200ms", "stations.uav.power=20dBm", "stations.bs.power=15dBm",
+	r := fly(t, backhauled, "track", "duration=2s", "link_failure.t310=200ms", "stations.uav.power=20dBm", "stations.bs.power=15dBm",
 		"stations.uav.mobility={model: path, points: [[100, -10, 40], [100, -2, 40]], speed: 10m/s}", "users.walker.mobility.position=[100, 5, 40]",
-		"city.buildings.mast={footprint: [[49, -1.5], [50, -1.5], [50, -0.5], [49, -0.5]], height: 80m}")
+		"city.buildings.wall.footprint=[[49, -1.5], [50, -1.5], [50, -0.5], [49, -0.5]]")
 	near(t, "the link failures", r.get("link_failures"), 1, 0)
 	near(t, "the seconds of handoff outage", 2*r.get("handoff_outage_fraction"), 0.3, 0.07)
 }
@@ -97,7 +101,7 @@ func TestNoOtherStationTakesABackhaul(t *testing.T) {
 			t.Errorf("%+v is neither a user nor a backhaul", drone)
 		}
 		return aimed(site, seen, 1)
-	}).fly(t, relayed)
+	}).fly(t, backhauled)
 	near(t, "the throughput", r.get("throughput_mbps"), 0, 0)
 	near(t, "the outage", r.get("outage_fraction"), 1, 0)
 }
@@ -112,7 +116,7 @@ func anyNetwork(r *rand.Rand) []string {
 		"policies.link=" + pick(builtIn(policies.Links.Names())...),
 		"stations.uav=" + pick("{}", "{scheduler: proportional-fair}", "{rf_chains: 2}", "{front_end: ris-hybrid, power: 35dBm}"),
 		"stations.bs=" + pick("{}", "{scheduler: round-robin}", "{rf_chains: 3}"),
-		"stations.hop={position: [130, 0, 30], mount: gimbal, facing: {toward: rescuer}, array: {columns: 8, rows: 8}, backhaul: " + pick("uav", "uav", "bs") + "}",
+		"stations.hop.backhaul=" + pick("uav", "uav", "bs"),
 		"surfaces=[{name: a, position: [110, 0, 60], array: {columns: 32, rows: 32}, facing: {between: [bs, b]}, mode: " + pick("active", "star") + "}, " +
 			"{name: b, position: [150, 3, 20], array: {columns: 32, rows: 32}, facing: {between: [a, rescuer]}, after: [a], mode: " + pick("passive", "active, gain: 40dB") + "}]",
 	}
@@ -120,9 +124,10 @@ func anyNetwork(r *rand.Rand) []string {
 
 func TestEveryBitIsAccountedForInAnyNetwork(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 5))
+	source := extended(t, "rescue", "stations: [{name: hop, position: [130, 0, 30], mount: gimbal, facing: {toward: rescuer}, array: {columns: 8, rows: 8}}]")
 	for range 25 {
 		set := anyNetwork(random)
-		scenario := load(t, "rescue", set...)
+		scenario := load(t, source, set...)
 		r := flyArm(t, scenario, scenarios.Arm{})
 		what := strings.Join(set, "\n") + "\n"
 		near(t, what+"offered less delivered, dropped and queued", r.get("offered_mbit"), r.get("delivered_mbit")+r.get("dropped_mbit")+r.get("queued_mbit"), 1e-6)
@@ -143,7 +148,7 @@ func TestNetworksThatCantWorkAreRefused(t *testing.T) {
 	const two = "surfaces=[{name: a, position: [9, 0, 40]}, {name: b, position: [9, 9, 40]}]"
 	var long []string
 	for i := range 5 {
-		long = append(long, fmt.Sprintf("surfaces.s%d={position: [9, -%d, 40], after: [%s]}", i, i+1, []string{"", "s0", "s1", "s2", "s3"}[i]))
+		long = append(long, fmt.Sprintf("{name: s%d, position: [9, -%d, 40], after: [%s]}", i, i+1, []string{"", "s0", "s1", "s2", "s3"}[i]))
 	}
 	for want, set := range map[string][]string{
 		"bs>uav>bs is a loop of backhauls":            {"stations.bs.backhaul=uav"},
@@ -152,7 +157,7 @@ func TestNetworksThatCantWorkAreRefused(t *testing.T) {
 		`there is no surface "bs"`:                    {two, "surfaces.b.after=[bs]"},
 		"a>b>a goes round in a loop":                  {two, "surfaces.b.after=[a]", "surfaces.a.after=[b]"},
 		"the chain a>b starts nowhere":                {two, "surfaces.b={after: [a], stations: [bs]}", "surfaces.a.stations=[uav]"},
-		"more than 4 surfaces":                        long,
+		"more than 4 surfaces":                        {"surfaces=[" + strings.Join(long, ", ") + "]"},
 		"gain: has no effect on a surface with mode":  {two, "surfaces.a.gain=10dB"},
 		"transmit_share: has no effect":               {two, "surfaces.a={mode: active, transmit_share: 20%}"},
 		`no station, surface, drone or user "nobody"`: {"stations.uav.facing.toward=nobody"},
@@ -160,7 +165,7 @@ func TestNetworksThatCantWorkAreRefused(t *testing.T) {
 		"wobble: has no effect on a station":          {"stations.uav.wobble.attitude=1deg"},
 		"facing.lag: has no effect":                   {"stations.uav.facing.lag=1s"},
 	} {
-		if _, err := tryLoad(t, relayed, set...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := tryLoad(t, backhauled, set...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", set, err, want)
 		}
 	}

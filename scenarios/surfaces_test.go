@@ -73,8 +73,9 @@ func TestAnActiveSurfaceHasTheClosedFormsSNR(t *testing.T) {
 }
 
 func TestASTARSurfaceServesBothSidesAtHalfThePower(t *testing.T) {
-	const behind = "users.other={mobility: {model: fixed, position: [120, 0, 40]}, navigation: {level_error: 0m, height_error: 0m}, wobble: {attitude: 0deg, position: 0m}}"
-	set := []string{"stations.bs.power=50dBm", behind, "users.other.mobility.position=[100, -20, 40]", "city.buildings.south={footprint: [[40, -95], [50, -95], [50, -1], [40, -1]], height: 80m}"}
+	mirrored, set := extended(t, mirrored, `
+users: [{name: other, mobility: {model: fixed, position: [100, -20, 40]}, navigation: {level_error: 0m, height_error: 0m}, wobble: {attitude: 0deg, position: 0m}}]
+city: {buildings: [{name: south, footprint: [[40, -95], [50, -95], [50, -1], [40, -1]], height: 80m}]}`), []string{"stations.bs.power=50dBm"}
 	passive, star := fly(t, mirrored, "oracle", set...), fly(t, mirrored, "oracle", with(set, "surfaces.a.mode=star")...)
 	front, _ := passive.Users[0].Metrics.Get("snr_db")
 	near(t, "the outage without a back", passive.get("outage_fraction"), 0.5, 0)
@@ -86,10 +87,12 @@ func TestASTARSurfaceServesBothSidesAtHalfThePower(t *testing.T) {
 }
 
 // chained puts the user behind a second surface, 20 m from the first and 20 m from it.
-var chained = []string{
-	"surfaces.b={position: [100, 20, 40], facing: {azimuth: -45deg}, mount: wall, bits: 0, loss: 0dB, oversampling: 8, array: {columns: 32, rows: 32}, after: [a]}",
-	"users.walker.mobility.position=[120, 20, 40]", "city.buildings.hut={footprint: [[105, 3], [115, 3], [115, 13], [105, 13]], height: 80m}", "stations.bs.power=100dBm",
-}
+const chained = `
+stations: [{name: bs, power: 100dBm}]
+surfaces: [{name: b, position: [100, 20, 40], facing: {azimuth: -45deg}, mount: wall, bits: 0, loss: 0dB, oversampling: 8, array: {columns: 32, rows: 32}, after: [a]}]
+users: [{name: walker, mobility: {position: [120, 20, 40]}}]
+city: {buildings: [{name: hut, footprint: [[105, 3], [115, 3], [115, 13], [105, 13]], height: 80m}]}
+`
 
 // Han et al. (2020): Gt·Gr·A₁²·A₂²·(four cosines)/(4π·λ·d₁·d₂·d₃)².
 func TestAChainHasTheClosedFormsSNR(t *testing.T) {
@@ -97,7 +100,7 @@ func TestAChainHasTheClosedFormsSNR(t *testing.T) {
 	area := math.Pow(16*wavelength, 2)
 	want := 100 + 73.975 + decibels(1024*64*math.Pi*math.Pi*math.Pow(area, 4)/4/math.Pow(4*math.Pi*wavelength*100*20*20, 2))
 	for loss, set := range map[float64][]string{0: nil, 3.0103: {"surfaces.a.mode=star"}, -20: {"surfaces.b.mode=active"}, -30: {"surfaces.b.mode=active", "surfaces.a={mode: active, gain: 10dB, power: 90dBm}"}} {
-		scenario := load(t, mirrored, with(with(chained, "policies.link=oracle"), set...)...)
+		scenario := load(t, extended(t, mirrored, chained), with(set, "policies.link=oracle")...)
 		near(t, "the SNR in a run", flyArm(t, scenario, scenarios.Arm{}).get("snr_db"), budgetOf(t, scenario, geo.Point{120, 20, 40}, "bs>a>b"), 0.06)
 		if loss >= 0 { // the others are held down by their limits
 			near(t, "the SNR of the budget", budgetOf(t, scenario, geo.Point{120, 20, 40}, "bs>a>b"), want-loss, 0.001)
@@ -118,8 +121,8 @@ func (s switches) Event(e *traces.Event) {
 
 func TestOnlyTheSurfacesThatChangeAreSwitched(t *testing.T) {
 	const a, b, viaA, viaBoth = 1, 2, 1, 3
-	run := func(second int, set ...string) (switches, result) {
-		scenario, counts := load(t, mirrored, with(with(chained, "duration=2s", "surfaces.a.switch_time=5ms", "users.walker.count=2"), set...)...), switches{}
+	run := func(second int) (switches, result) {
+		scenario, counts := load(t, extended(t, mirrored, chained), "duration=2s", "surfaces.a.switch_time=5ms", "users.walker.count=2"), switches{}
 		arm := script(func(site *policies.Site, seen *policies.Observation) policies.Decision {
 			return aimed(site, seen, [...]int{viaBoth, second}[seen.Drone])
 		}).arm()

@@ -18,6 +18,7 @@ import (
 type Steering struct {
 	*Plant
 	policy   policies.Trajectory
+	name     string
 	site     *Site
 	forecast forecast
 	fliers   []steered
@@ -37,9 +38,9 @@ type steered struct {
 }
 
 // OpenSteering starts a trajectory policy for one run, with a site of its own.
-func OpenSteering(config policies.TrajectoryConfig, plant *Plant, site *Site) (_ *Steering, err error) {
+func OpenSteering(config policies.TrajectoryConfig, name string, plant *Plant, site *Site) (_ *Steering, err error) {
 	w := site.world
-	s := &Steering{Plant: plant, site: site, noise: sim.NewStream(w.Seed, "measurements")}
+	s := &Steering{Plant: plant, name: name, site: site, noise: sim.NewStream(w.Seed, "measurements")}
 	_, mapless := config.(policies.Mapless)
 	site.drawMap(mapless)
 	for place, flier := range w.Fliers() {
@@ -113,7 +114,7 @@ func (s *Steering) decide() {
 		err = policies.CheckManoeuvres(s.rules, s.decided, cost)
 	}
 	if err != nil {
-		s.fail("the trajectory policy", err)
+		s.fail("the trajectory policy "+s.name, err)
 		return
 	}
 	s.waiting, s.latency = true, s.compute(s.MAC.Cells[s.site.world.Stations[0].Root().Index], cost)

@@ -147,6 +147,8 @@ func (l *lending) demandOf(g *Group) policies.Demand {
 			Drone: a.Terminal.Index, Terminals: a.weight, Rate: own / sharers, SINR: units.DB(a.sinrDB), Queue: units.Bits(a.waiting().Backlog),
 		})
 		switch owed, growth := a.arrears(); {
+		case a.relayed():
+			demand.Share = max(demand.Share, min(1, sharers*owed/a.mac.medium.Frame.Seconds()/g.turnGain()))
 		case owed > negligible:
 			demand.Share = 1
 		case owed > -negligible:
@@ -181,7 +183,7 @@ func (a *Account) arrears() (owed, growth float64) {
 
 // untilDemandChanges returns the time until the terminal's arrears are paid off, or new ones begin.
 func (a *Account) untilDemandChanges() sim.Time {
-	if a.fullRate() == 0 {
+	if a.fullRate() == 0 || a.relayed() {
 		return sim.Never
 	}
 	wait := a.bearer.Demand().NextBurst - a.advancedTo

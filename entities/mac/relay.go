@@ -54,6 +54,9 @@ func (c *Cell) Backhaul() *Account {
 // Fed returns the cell of the relay whose backhaul this is.
 func (a *Account) Fed() *Cell { return a.mac.Cells[a.Terminal.Relay.Index] }
 
+// relayed reports whether the account is of either hop of a relay, whose bits move on frame by frame.
+func (a *Account) relayed() bool { return a.Terminal.Relay != nil || a.Cell().relay != nil }
+
 // sync brings the backhauls up to the present, from the network's end on.
 func (r *relay) sync() {
 	if r != nil {
