@@ -72,6 +72,22 @@ func writeHeadline(page *strings.Builder, span string, summary *scenarios.Summar
 	fmt.Fprintf(page, "%s: %s %s, seed %d, %s\n", summary.Scenario, terminals, span, summary.Seed, summary.Describe())
 }
 
+// writeFliers writes the figures of each flier, if any is controlled or has a battery.
+func writeFliers(page *strings.Builder, fliers []traces.FlierOutcome) {
+	if !slices.ContainsFunc(fliers, func(f traces.FlierOutcome) bool { return f.Controlled || f.Metrics.Battery >= 0 }) {
+		return
+	}
+	page.WriteString("\n")
+	rows := table{textColumns: 1}
+	rows.add("flier", "flown m", "propulsion J", "battery %", "near misses", "collisions", "closest m")
+	for _, f := range fliers[:min(len(fliers), mostDronesShown)] {
+		m := &f.Metrics
+		rows.add(f.Name, fixed(float64(m.Distance), 1), fixed(float64(m.Propulsion), 0), fixed(100*float64(m.Battery), 1),
+			fixed(float64(m.NearMisses), 0), fixed(float64(m.Collisions), 0), fixed(float64(m.Separation), 1))
+	}
+	rows.writeTo(page)
+}
+
 // writeSummary writes the metrics of a span of a run, such as "for 20s".
 func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary) {
 	writeHeadline(page, span, summary)
@@ -83,6 +99,7 @@ func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary
 		}
 	}
 	metrics.writeTo(page)
+	writeFliers(page, summary.Fliers)
 	all := slices.Concat(summary.Drones, summary.Users)
 	for _, backhaul := range summary.Backhauls {
 		backhaul.Name += traces.BackhaulMark

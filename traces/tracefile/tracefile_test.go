@@ -40,7 +40,7 @@ func inputOf(text string) traces.File {
 func testHeader() Header {
 	return Header{
 		Program: "1.2.3", Scenario: "test", Seed: 7, Labels: traces.Labels{Link: "track"}, Detail: traces.Frames,
-		Cast:   traces.Cast{Roster: traces.Roster{Drones: []string{"zoë"}}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
+		Cast:   traces.Cast{Roster: traces.Roster{Drones: []string{"zoë"}, Fliers: []traces.Flier{{Name: "ris", Kind: traces.SurfaceFlier, Index: 1}}}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
 		Bundle: traces.Bundle{World: traces.Part{YAML: "{}", Files: []traces.File{inputOf("time,x,y,z\n")}}},
 	}
 }
@@ -68,7 +68,9 @@ func everyEvent(at sim.Time) []traces.Event {
 		}},
 		{Kind: traces.SurfaceLeg, Drone: nobody, Node: 1, Position: place}, {Kind: traces.BlockerLeg, Drone: nobody, Velocity: speed},
 		{Kind: traces.FeedLost, Drone: nobody, Route: 1}, {Kind: traces.FeedGained, Drone: nobody, Route: 1},
-		{Kind: traces.StationLeg, Drone: nobody, Position: place},
+		{Kind: traces.StationLeg, Drone: nobody, Position: place, Value: 168},
+		{Kind: traces.Manoeuvre, Drone: nobody, Velocity: speed, Value: 1e-4}, {Kind: traces.Manoeuvre, Drone: nobody, Position: place}, {Kind: traces.Battery, Drone: nobody, Value: 0.5},
+		{Kind: traces.Separation, Drone: nobody, Position: place, Value: 9}, {Kind: traces.NearMiss, Drone: nobody, Value: 4}, {Kind: traces.Collision, Drone: nobody},
 	}
 	for i := range events {
 		events[i].At = at
