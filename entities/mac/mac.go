@@ -45,6 +45,7 @@ type MAC struct {
 	passing      []world.Passing // by node: the pattern with which a surface of a chain passes the wave on
 	surfaceWatts []float64
 	relays       []*relay
+	reverses     bool // some terminal sends against the radio's direction
 	err          error
 }
 
@@ -52,6 +53,7 @@ type MAC struct {
 func New(config Config) *MAC {
 	w := config.Scratch.World
 	m := &MAC{clock: config.Clock, medium: config.Scratch.Medium, bandwidth: float64(w.Radio.Bandwidth), surfaceWatts: config.SurfaceWatts}
+	m.reverses = slices.ContainsFunc(config.Bearers, traffic.Bearer.Reverses)
 	m.prober = m.newProber(config.Probe, config.Scratch)
 	for i, station := range w.Stations {
 		m.Cells = append(m.Cells, m.newCell(station, config.Cells[i]))

@@ -19,6 +19,7 @@ type relay struct {
 	backhaul *Account
 	buffer   float64 // bits, for each terminal
 	uplink   bool
+	path     traffic.Path // from here to the network
 
 	claims, sorted []float64 // scratch
 }
@@ -88,6 +89,15 @@ func (r *relay) Demand() traffic.Demand {
 	}
 	return demand
 }
+
+// Reverses implements [traffic.Bearer].
+func (r *relay) Reverses() bool { return r.cell.mac.reverses }
+
+// Follow implements [traffic.Bearer].
+func (r *relay) Follow(path traffic.Path) { r.path = path }
+
+// Discard implements [traffic.Bearer]. A backhaul never changes its station.
+func (*relay) Discard(*traffic.Flow) {}
 
 // claim returns the bits that a terminal has for the backhaul.
 func (r *relay) claim(a *Account) float64 {

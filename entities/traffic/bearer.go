@@ -13,6 +13,21 @@ type Bearer interface {
 	// Serve covers the next stretch of time, in which the link can send so many bits at an even rate.
 	// It adds what became of the traffic to total, and returns the bits that it sent.
 	Serve(from, until sim.Time, bits float64, total *Flow, deliver Receiver) (sent float64)
+	// Reverses reports whether it ever sends against the radio's direction. Such bits count for their
+	// airtime, in bits of the radio's direction, in what Serve takes and returns and in a Demand.
+	Reverses() bool
+	// Follow tells it what its link is like from now on. Until then that is Path{ReverseCost: 1}.
+	Follow(Path)
+	// Discard drops what waits to go down to the terminal, as a handover that forwards nothing does.
+	Discard(total *Flow)
+}
+
+// Path is what a link is like, beside its rate.
+type Path struct {
+	// ReverseCost is the airtime of a bit against the radio's direction over that of one along it; +Inf while none gets through.
+	ReverseCost float64
+	// Delay is what retransmissions add to the latency of bits in the radio's direction.
+	Delay sim.Time
 }
 
 // Demand is what a bearer has to send.
@@ -29,6 +44,10 @@ func (d Demand) Saturated() bool { return math.IsInf(d.Backlog, 1) }
 type saturated struct{}
 
 func (saturated) Demand() Demand { return Demand{Backlog: math.Inf(1), NextBurst: sim.Never} }
+
+func (saturated) Reverses() bool { return false }
+func (saturated) Follow(Path)    {}
+func (saturated) Discard(*Flow)  {}
 
 func (saturated) Serve(_, _ sim.Time, bits float64, total *Flow, _ Receiver) float64 {
 	total.Delivered += bits

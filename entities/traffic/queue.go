@@ -10,6 +10,7 @@ type Queue struct {
 	burst     func() (bits float64, gap sim.Time)
 
 	now     sim.Time
+	delay   float64 // seconds, of retransmissions
 	backlog float64
 	parcels []parcel // waiting, from head on
 	head    int
@@ -21,6 +22,7 @@ type parcel struct{ bits, first, last float64 }
 // Flow counts what became of the bits of a stretch of time.
 type Flow struct {
 	Offered, Delivered, Dropped float64
+	Reverse                     float64  // the part of what Serve returned that went against the radio's direction
 	FirstDrop, LastDrop         sim.Time // if any were dropped
 }
 
@@ -41,6 +43,18 @@ type Receiver func(bits, shortest, longest float64)
 // Demand implements [Bearer].
 func (q *Queue) Demand() Demand {
 	return Demand{Backlog: q.backlog, Inflow: q.inflow, NextBurst: q.nextBurst}
+}
+
+// Reverses implements [Bearer].
+func (*Queue) Reverses() bool { return false }
+
+// Follow implements [Bearer].
+func (q *Queue) Follow(path Path) { q.delay = path.Delay.Seconds() }
+
+// Discard implements [Bearer].
+func (q *Queue) Discard(total *Flow) {
+	total.Drop(q.backlog, q.now, q.now)
+	q.backlog, q.parcels, q.head = 0, q.parcels[:0], 0
 }
 
 // Serve implements [Bearer].
@@ -96,7 +110,7 @@ func (q *Queue) runEvenly(until sim.Time, rate float64, deliver Receiver, flow *
 	q.backlog, q.parcels, q.head = 0, q.parcels[:0], 0 // exactly, whatever was rounded
 	if passing := q.inflow * rest; passing > 0 {
 		flow.Delivered += passing
-		deliver(passing, float64(q.Packet)/rate, float64(q.Packet)/rate)
+		deliver(passing, float64(q.Packet)/rate+q.delay, float64(q.Packet)/rate+q.delay)
 	}
 }
 
@@ -131,7 +145,7 @@ func (q *Queue) send(bits, at, rate float64, deliver Receiver) (sent float64) {
 		head := &q.parcels[q.head]
 		part := min(bits, head.bits)
 		lastArrival := head.first + (head.last-head.first)*part/head.bits
-		done, packet := at+part/rate, float64(q.Packet)/rate
+		done, packet := at+part/rate, float64(q.Packet)/rate+q.delay
 		firstWait, lastWait := max(0, at-head.first), max(0, done-lastArrival)
 		deliver(part, packet+min(firstWait, lastWait), packet+max(firstWait, lastWait))
 		head.bits, head.first = head.bits-part, lastArrival
