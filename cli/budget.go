@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -58,8 +58,9 @@ const farthestCoordinate = 1e7
 
 type budgetFlags struct {
 	scenarioFlags
-	at, area     []float64
-	path, height string
+	at, area []float64
+	maps     []string
+	height   string
 }
 
 func (c *console) budgetCommand() *cobra.Command {
@@ -70,13 +71,14 @@ func (c *console) budgetCommand() *cobra.Command {
 		Long: `Print each route's link budget at one point, or map the best route over the city.
 
 It is for the scenario's first drone: the direct or diffracted ray, with ideal
-pointing, at the carrier. A relay's figures add up both legs.
+pointing, at the carrier. Through surfaces the figures add up all hops. A relay's
+are those from the relay on, beside the SNR of its backhaul.
 
 A map comes with the share of the area that each route covers. The area is the
 box that the drones may fly in, whatever the seed, so the shares of two places for
 a surface can be compared.`,
 		Example: `  skybeam budget downtown --at 100,20,50
-  skybeam budget downtown --map coverage.svg --height 45m`,
+  skybeam budget downtown --map coverage.svg --map coverage.csv --height 45m`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			settings, err := flags.check(command)
@@ -84,6 +86,9 @@ a surface can be compared.`,
 				return err
 			}
 			scenario, err := flags.load(c, args)
+			if err == nil {
+				err = c.willWriteMaps(scenario, flags.maps)
+			}
 			if err != nil {
 				return err
 			}
@@ -94,8 +99,11 @@ a surface can be compared.`,
 			if flags.at != nil {
 				err = result.addRoutes(scenario, geo.Point(flags.at))
 			}
-			if err == nil && flags.path != "" {
-				result.Map, err = drawMap(command.Context(), scenario, settings, flags.path)
+			if err == nil && len(flags.maps) > 0 {
+				result.Map, err = coverage.NewMap(command.Context(), scenario, settings)
+			}
+			if err == nil {
+				err = writeMaps(result.Map, flags.maps)
 			}
 			if err != nil {
 				return err
@@ -107,7 +115,7 @@ a surface can be compared.`,
 	}
 	flags.addTo(command)
 	command.Flags().Float64SliceVar(&flags.at, "at", nil, "the drone's position `X,Y,Z`, in metres")
-	command.Flags().StringVar(&flags.path, "map", "", "draw the best route and its SNR into this `FILE.svg`")
+	command.Flags().StringArrayVar(&flags.maps, "map", nil, "map the best route and its SNR into this `FILE`: .svg, .csv or .geojson; repeat it")
 	command.Flags().StringVar(&flags.height, "height", "", "the map's `HEIGHT`, such as 50m; the middle of the drones' box, or the median of fixed flights, if omitted")
 	command.Flags().Float64SliceVar(&flags.area, "area", nil, "the map's corners `X0,Y0,X1,Y1`, in metres; the drones' box if omitted")
 	command.MarkFlagsOneRequired("at", "map")
@@ -129,34 +137,77 @@ func (f *budgetFlags) check(command *cobra.Command) (settings coverage.Settings,
 		return settings, nil
 	}
 	if given("height") {
-		height, err := units.Parse[units.Metres](f.height)
+		height, err := parseLength("--height", f.height)
 		if err != nil {
-			return settings, badInput("--height: %v", err)
+			return settings, err
 		}
-		if height < 0 || height > farthestCoordinate {
-			return settings, badInput("--height: %v is under the ground or too far above it; give one such as 50m", height)
-		}
-		settings.Height = new(float64(height))
+		settings.Height = &height
 	}
-	if a := f.area; given("area") {
-		if !areCoordinates(a, 4) || min(math.Abs(a[2]-a[0]), math.Abs(a[3]-a[1])) < 1 {
-			return settings, badInput("--area: %v is no area; give two opposite corners at least 1 m apart each way, as in --area=0,-60,130,60", a)
+	if given("area") {
+		area, err := parseArea(f.area)
+		if err != nil {
+			return settings, err
 		}
-		settings.Area = new(ground.Nowhere().With(a[0], a[1]).With(a[2], a[3]))
+		settings.Area = &area
 	}
-	return settings, checkPicturePath("--map", f.path, ".svg")
+	return settings, nil
 }
 
-func drawMap(ctx context.Context, scenario *scenarios.Scenario, settings coverage.Settings, path string) (*coverage.Map, error) {
-	mapped, err := coverage.NewMap(ctx, scenario, settings)
+func parseLength(flag, text string) (float64, error) {
+	length, err := units.Parse[units.Metres](text)
 	if err != nil {
-		return nil, err
+		return 0, badInput("%s: %v", flag, err)
 	}
-	svg, err := mapped.SVG()
-	if err != nil {
-		return nil, err
+	if length < 0 || length > farthestCoordinate {
+		return 0, badInput("%s: %v is below 0 or too great; give one such as 50m", flag, length)
 	}
-	return mapped, atomicfile.WriteFile(path, svg)
+	return float64(length), nil
+}
+
+func parseArea(a []float64) (ground.Extent, error) {
+	if !areCoordinates(a, 4) || min(math.Abs(a[2]-a[0]), math.Abs(a[3]-a[1])) < 1 {
+		return ground.Extent{}, badInput("--area: %v is no area; give two opposite corners at least 1 m apart each way, as in --area=0,-60,130,60", a)
+	}
+	return ground.Nowhere().With(a[0], a[1]).With(a[2], a[3]), nil
+}
+
+// mapFormats has the formats of a map, by the ending of its file.
+var mapFormats = map[string]struct {
+	kind  atomicfile.Kind
+	write func(*coverage.Map) ([]byte, error)
+}{
+	".svg":     {atomicfile.Picture, (*coverage.Map).SVG},
+	".csv":     {atomicfile.KindOf([]byte(coverage.CSVHeader)), (*coverage.Map).CSV},
+	".geojson": {atomicfile.GeoMap, (*coverage.Map).GeoJSON},
+}
+
+func (c *console) willWriteMaps(scenario *scenarios.Scenario, paths []string) error {
+	for _, path := range paths {
+		format, known := mapFormats[strings.ToLower(filepath.Ext(path))]
+		if !known {
+			return badInput("--map: %q doesn't end in .svg, .csv or .geojson, which are the formats that are written; give a name that does", path)
+		}
+		if format.kind == atomicfile.GeoMap && scenario.Origin == nil {
+			return badInput("--map: %v", coverage.ErrNoOrigin)
+		}
+		if err := c.willWrite("--map", path, format.kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeMaps(mapped *coverage.Map, paths []string) error {
+	for _, path := range paths {
+		content, err := mapFormats[strings.ToLower(filepath.Ext(path))].write(mapped)
+		if err == nil {
+			err = atomicfile.WriteFile(path, content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *budgetResult) writeTo(page *strings.Builder) {
@@ -187,21 +238,25 @@ func (r *budgetResult) writeRoutes(page *strings.Builder) {
 	fmt.Fprintf(page, "%s at %g, %g, %g; dB but where marked\n\n", r.Scenario, r.At[0], r.At[1], r.At[2])
 	t := table{textColumns: 2}
 	clamped := slices.ContainsFunc(r.Routes, func(b routeBudget) bool { return b.Clamp > 0 })
+	relayed := slices.ContainsFunc(r.Routes, func(b routeBudget) bool { return !math.IsNaN(float64(b.BackhaulSNR)) })
 	add := func(cells ...string) {
 		const clampColumn = 10
+		if !relayed {
+			cells = cells[:len(cells)-1]
+		}
 		if !clamped {
 			cells = slices.Delete(cells, clampColumn, clampColumn+1)
 		}
 		t.add(cells...)
 	}
-	add("route", "sight", "metres", "tx dBm", "tx gain", "surface", "rx gain", "spread", "air", "edges", "clamp", "noise", "SNR")
+	add("route", "sight", "metres", "tx dBm", "tx gain", "surface", "rx gain", "spread", "air", "edges", "clamp", "noise", "SNR", "backhaul SNR")
 	for _, b := range r.Routes {
 		sight := "clear"
 		if b.Blocked {
 			sight = "blocked"
 		}
 		add(b.Route, sight, fixed(b.Distance, 1), fixed(b.Power, 1), fixed(b.TxGain, 1), fixed(b.SurfaceGain, 1), fixed(b.RxGain, 1),
-			fixed(b.Spreading, 1), fixed(b.Gas+b.Rain+b.Fog, 2), fixed(b.Diffraction, 1), fixed(b.Clamp, 1), fixed(b.Noise, 1), fixed(b.SNR, 1))
+			fixed(b.Spreading, 1), fixed(b.Gas+b.Rain+b.Fog, 2), fixed(b.Diffraction, 1), fixed(b.Clamp, 1), fixed(b.Noise, 1), fixed(b.SNR, 1), fixed(b.BackhaulSNR, 1))
 	}
 	t.writeTo(page)
 }

@@ -24,6 +24,9 @@ const (
 	Page    Kind = "a web page"
 	Picture Kind = "an SVG picture"
 	PDF     Kind = "a PDF file"
+	// Placement and GeoMap are told from a user's own scenarios and maps by how they start.
+	Placement Kind = "a scenario that place wrote"
+	GeoMap    Kind = "a coverage map in GeoJSON"
 	// Own is a file whose name the program chose, in a folder that it keeps. It may be damaged past recognition.
 	Own Kind = "a file of skybeam's"
 
@@ -38,6 +41,8 @@ var marks = []struct {
 	{Page, regexp.MustCompile(`(?i)^\s*<(!doctype )?html`)},
 	{Picture, regexp.MustCompile(`(?s)^\s*(<[?!].*?>\s*)*<svg`)},
 	{PDF, regexp.MustCompile(`^%PDF-`)},
+	{Placement, regexp.MustCompile(`^# Written by skybeam place\b`)},
+	{GeoMap, regexp.MustCompile(`^\{"type":"FeatureCollection","name":"skybeam coverage"`)},
 	{"a JSON file", regexp.MustCompile(`^\s*(\{\s*"|\[)`)},
 }
 

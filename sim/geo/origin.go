@@ -29,6 +29,20 @@ func (o Origin) Local(lat, lon float64) (x, y float64) {
 	return there * cosLat * sinLon, cosHome*polar - sinHome*outward
 }
 
+// LatLon undoes [Origin.Local].
+func (o Origin) LatLon(x, y float64) (lat, lon float64) {
+	const radians, polarShare = math.Pi / 180, 1 - eccentricity2
+	sinHome, cosHome := math.Sincos(o.Lat * radians)
+	home := primeVertical(sinHome)
+	outward, polar := home*cosHome-y*sinHome, polarShare*home*sinHome+y*cosHome
+	// The place is where the plane's normal through that point meets the ellipsoid.
+	a, b := cosHome*cosHome+sinHome*sinHome/polarShare, outward*cosHome+polar*sinHome/polarShare
+	c := outward*outward + x*x + polar*polar/polarShare - equatorialRadius*equatorialRadius
+	drop := c / (b + math.Sqrt(max(0, b*b-a*c)))
+	outward, polar = outward-drop*cosHome, polar-drop*sinHome
+	return math.Atan2(polar, polarShare*math.Hypot(outward, x)) / radians, math.Remainder(o.Lon+math.Atan2(x, outward)/radians, 360)
+}
+
 // primeVertical returns the ellipsoid's east-west radius of curvature.
 func primeVertical(sinLat float64) float64 {
 	return equatorialRadius / math.Sqrt(1-eccentricity2*sinLat*sinLat)

@@ -2,5 +2,6 @@
 //
 // Each cell holds the link budget of [world.Budgeter] at its centre: the
 // main path with ideal pointing, at the carrier, with no interference.
-// [NewMap] makes a [Map], and [Map.SVG] draws it.
+// Nodes are where they start. [NewMap] makes a [Map], [Map.SVG] draws it, and
+// [Map.CSV] and [Map.GeoJSON] write its cells.
 package coverage

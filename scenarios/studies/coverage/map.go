@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/spatial/r3"
@@ -11,6 +12,8 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/report/ground"
+	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -19,6 +22,13 @@ import (
 type Settings struct {
 	Height *float64       // in metres; if nil, the drones' usual one
 	Area   *ground.Extent // if nil, the box that the drones may fly in
+	Spots  []Spot
+}
+
+// Spot is a place to mark in the picture.
+type Spot struct {
+	Label    string
+	Position r3.Vec
 }
 
 // Map is the coverage at one height. Its shares are of the part of Area that is
@@ -30,8 +40,10 @@ type Map struct {
 	Covered   float64       `json:"covered_fraction"`
 	Routes    []Share       `json:"routes"`
 
-	scenario *scenarios.Scenario
-	picture  *field
+	scenario         *scenarios.Scenario
+	panels           []panel
+	spots            []Spot
+	counted, picture *field
 }
 
 // Share is what one route covers.
@@ -58,17 +70,23 @@ func NewMap(ctx context.Context, scenario *scenarios.Scenario, settings Settings
 		m.Height = *settings.Height
 	}
 	frame := m.Area
-	for _, p := range panelsOf(scenario) {
-		frame = frame.With(p.position.X, p.position.Y)
+	m.panels, m.spots = panelsOf(scenario), settings.Spots
+	for _, p := range m.panels {
+		for _, at := range append(p.flight, p.Position) {
+			frame = frame.With(at.X, at.Y)
+		}
+	}
+	for _, spot := range m.spots {
+		frame = frame.With(spot.Position.X, spot.Position.Y)
 	}
 	if settings.Area != nil {
 		m.Area, frame = *settings.Area, *settings.Area
 	}
-	counted, err := m.scan(ctx, ground.NewGrid(m.Area, shareCells))
-	if err != nil {
+	var err error
+	if m.counted, err = m.scan(ctx, ground.NewGrid(m.Area, shareCells)); err != nil {
 		return nil, err
 	}
-	if err := m.count(counted); err != nil {
+	if err := m.count(m.counted); err != nil {
 		return nil, err
 	}
 	m.picture, err = m.scan(ctx, ground.NewGrid(frame.Framed(), pictureCells))
@@ -91,9 +109,9 @@ const (
 )
 
 type cell struct {
-	route int
-	snr   float64
-	alone bool // no other route would do
+	route  int
+	snr    float64
+	usable int // how many routes would do
 }
 
 // field is the cells of a grid.
@@ -128,13 +146,17 @@ func (m *Map) scan(ctx context.Context, grid ground.Grid) (*field, error) {
 	return f, group.Wait()
 }
 
-// bestOf picks the strongest route, the first of equals, and counts those that would do.
+// bestOf picks the strongest route, the first of equals, and counts those that would do. A relay's is as strong as its weakest hop.
 func bestOf(budgets []world.Budget, threshold float64, usable []int) cell {
 	best := cell{route: uncovered, snr: math.Inf(-1)}
 	for i := range budgets {
-		if snr := float64(budgets[i].SNR); snr >= threshold {
+		snr := float64(budgets[i].SNR)
+		if backhaul := float64(budgets[i].BackhaulSNR); backhaul < snr {
+			snr = backhaul
+		}
+		if snr >= threshold {
 			usable[i]++
-			if best.alone = best.route == uncovered; snr > best.snr {
+			if best.usable++; snr > best.snr {
 				best.route, best.snr = i, snr
 			}
 		}
@@ -154,7 +176,7 @@ func (m *Map) count(f *field) error {
 		if c.route >= 0 {
 			share := &m.Routes[c.route]
 			m.Covered, share.Best, share.SNR = m.Covered+1, share.Best+1, share.SNR+traces.Figure(c.snr)
-			if c.alone {
+			if c.usable == 1 {
 				share.Only++
 			}
 		}
@@ -174,23 +196,27 @@ func (m *Map) count(f *field) error {
 	return nil
 }
 
-// panel is a station or a surface, where it starts.
+// panel is a station or a surface, where and how it starts.
 type panel struct {
-	name     string
-	position r3.Vec
-	facing   world.Facing
-	surface  bool
+	geo.Pose
+	name    string
+	surface bool
+	flight  []r3.Vec // over a run, unless it stays in place
 }
 
-func panelsOf(scenario *scenarios.Scenario) []panel {
-	var panels []panel
-	for _, station := range scenario.Plan.Stations {
-		leg := station.NewTrack(scenario.Seed).LegAt(0)
-		panels = append(panels, panel{station.Name, leg.Position(0), station.Spec.Facing, false})
+func panelsOf(scenario *scenarios.Scenario) (panels []panel) {
+	const instants = 200
+	w := scenario.Plan.Infrastructure(scenario.Seed)
+	for i, node := range w.Nodes {
+		panels = append(panels, panel{Pose: node.Panels[0].Pose(0), name: node.Name, surface: i >= len(w.Stations)})
 	}
-	for _, surface := range scenario.Plan.Surfaces {
-		leg := surface.NewTrack(scenario.Seed).LegAt(0)
-		panels = append(panels, panel{surface.Name, leg.Position(0), surface.Spec.Facing, true})
+	for i, node := range w.Nodes {
+		for k := range sim.Time(instants + 1) {
+			panels[i].flight = append(panels[i].flight, node.State(scenario.Duration/instants*k).Planned)
+		}
+		if panels[i].flight = slices.Compact(panels[i].flight); len(panels[i].flight) == 1 {
+			panels[i].flight = nil
+		}
 	}
 	return panels
 }

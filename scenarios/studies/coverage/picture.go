@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/skybeam-sim/skybeam/scenarios/studies/report/ground"
-	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
 //go:embed map.svg.tmpl
@@ -52,7 +51,8 @@ type picture struct {
 	BandWidth            float64
 	Buildings            ground.Footprints
 	Area                 string
-	Marks                []mark
+	Marks, Spots         []mark
+	Flights              string // the path of the nodes that fly
 	XTicks, YTicks       []tick
 	Scale                tick
 	Uncovered, Threshold string
@@ -153,13 +153,19 @@ func (m *Map) annotate(p *picture, scale float64) {
 		length *= 5
 	}
 	p.Scale = tick{math.Round(length * scale), fmt.Sprintf("%.0f m", length)}
-	for _, radio := range panelsOf(m.scenario) {
+	for _, radio := range m.panels {
 		const pointer = 20
-		normal := geo.Facing(radio.facing.Azimuth, radio.facing.Elevation).Normal
+		at, command := radio.Position, "M"
 		p.Marks = append(p.Marks, mark{
-			X: x(radio.position.X), Y: y(radio.position.Y), FacingX: math.Round(pointer * normal.X), FacingY: math.Round(-pointer * normal.Y),
-			Label: fmt.Sprintf("%s, %.0f m", radio.name, radio.position.Z), Surface: radio.surface,
+			X: x(at.X), Y: y(at.Y), FacingX: math.Round(pointer * radio.Normal.X), FacingY: math.Round(-pointer * radio.Normal.Y),
+			Label: fmt.Sprintf("%s, %.0f m", radio.name, at.Z), Surface: radio.surface,
 		})
+		for _, at := range radio.flight {
+			p.Flights, command = p.Flights+fmt.Sprintf("%s%g %g", command, x(at.X), y(at.Y)), "L"
+		}
+	}
+	for _, spot := range m.spots {
+		p.Spots = append(p.Spots, mark{X: x(spot.Position.X), Y: y(spot.Position.Y), Label: fmt.Sprintf("%s, %.0f m", spot.Label, spot.Position.Z)})
 	}
 }
 
