@@ -2,7 +2,7 @@ package compare
 
 import (
 	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
@@ -38,14 +38,57 @@ func Columns(lead string, metrics []string) (columns []Column) {
 	return []Column{throughput, shadowed, outage}
 }
 
+// ColumnsOf returns a column for each of some metrics, once, and in a table's usual words where it has them.
+func ColumnsOf(metrics ...string) (columns []Column) {
+	usual := []Column{throughput, worst, shadowed, outage}
+	for _, column := range Columns("", metrics) {
+		if i := slices.IndexFunc(usual, func(c Column) bool { return c.Metric == column.Metric }); i >= 0 {
+			column = usual[i]
+		}
+		if !slices.Contains(columns, column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// LeastShadow is the share of the time that must be shadowed for the throughput then to rank anything.
+// Below it, that figure comes from a few brief crossings of a shadow's edge.
+const LeastShadow = 0.01
+
+// shadow returns the share of the time that is shadowed, in the arm with the least.
+func (c *comparison) shadow() float64 {
+	least := 1.0
+	for _, arm := range c.Arms {
+		least = min(least, float64(arm.Metrics.Get("shadowed_fraction").Mean))
+	}
+	return least
+}
+
+// noteShadows says why a city's comparison has no shadowed throughput, or what one that was asked for is worth.
+func (c *comparison) noteShadows() {
+	if c.shadow() >= LeastShadow {
+		return
+	}
+	lack := "nothing is shadowed"
+	if c.shadow() > 0 {
+		lack = fmt.Sprintf("only %s%% of the time is shadowed", withDigits(100*c.shadow(), 2))
+	}
+	if slices.Contains(c.settings.Metrics, shadowed.Metric) {
+		c.Caveats = append(c.Caveats, lack+", which is too little for "+shadowed.Metric+" to tell policies apart")
+	} else if len(c.settings.Metrics) == 0 && len(c.scenario.Plan.City.Buildings()) > 0 {
+		c.Notes = append(c.Notes, "As "+lack+", the policies aren't ranked by shadowed throughput.")
+	}
+}
+
 // columns returns those of the result's table. Link policies differ most in the shadows, so those then come first.
 func (c *comparison) columns() []Column {
 	columns := Columns(c.Lead, c.settings.Metrics)
 	if len(c.settings.Metrics) > 0 {
 		return columns
 	}
-	switch metrics := c.Arms[0].Metrics; {
-	case math.IsNaN(float64(metrics.Get(shadowed.Metric).Mean)), metrics.Get("shadowed_fraction").Mean == 1: // it would repeat the throughput
+	switch shadow := c.shadow(); {
+	case shadow < LeastShadow, shadow == 1: // in which case it would repeat the throughput
 		columns = slices.DeleteFunc(columns, func(column Column) bool { return column == shadowed })
 	case columns[0] == throughput && !c.scenario.Plan.Precodes():
 		columns = []Column{shadowed, outage, throughput}

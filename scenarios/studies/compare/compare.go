@@ -13,7 +13,6 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
-	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // MaxRuns is the most runs that one comparison may take.
@@ -130,12 +129,8 @@ func (c *comparison) flyOne(ctx context.Context, arm, seed int) error {
 
 func (c *comparison) conclude() {
 	for arm, estimates := range Estimated(c.runs) {
+		estimates.KeepValues(c.runs[arm])
 		for metric := range estimates {
-			values := make([]traces.Figure, len(c.Seeds))
-			for seed, run := range c.runs[arm] {
-				values[seed] = traces.Figure(run.Metrics[metric])
-			}
-			estimates[metric].Values = values
 			if d := estimates[metric].Difference; d != nil && d.Constant && d.Mean == 0 && c.repeatsTheFirst(arm) {
 				d.Interval = Interval{} // no further seed could part them
 			}
@@ -147,6 +142,7 @@ func (c *comparison) conclude() {
 		c.Rankings = append(c.Rankings, c.rank(c.Columns[i]))
 	}
 	c.holdAgainstTwins()
+	c.noteShadows()
 }
 
 func (c *comparison) repeatsTheFirst(arm int) bool {

@@ -20,6 +20,16 @@ type Estimates []Estimate
 // Get returns the estimate of the metric of that name.
 func (e Estimates) Get(name string) Estimate { return e[traces.IndexOf(name)] }
 
+// KeepValues gives each estimate its values by seed, from the runs that it was made of.
+func (e Estimates) KeepValues(runs []Figures) {
+	for metric := range e {
+		e[metric].Values = make([]traces.Figure, len(runs))
+		for seed, run := range runs {
+			e[metric].Values[seed] = traces.Figure(run.Metrics[metric])
+		}
+	}
+}
+
 // MarshalJSON writes an object by metric.
 func (e Estimates) MarshalJSON() ([]byte, error) {
 	return traces.MarshalByMetric(func(i int) Estimate { return e[i] })
@@ -28,7 +38,7 @@ func (e Estimates) MarshalJSON() ([]byte, error) {
 // Estimate is a metric's mean over the seeds to which it applies or, if it is pooled, its ratio of sums over all.
 type Estimate struct {
 	Interval
-	Values     []traces.Figure `json:"values"`               // by seed; only in a [Result]
+	Values     []traces.Figure `json:"values"`               // by seed; see [Estimates.KeepValues]
 	Difference *Difference     `json:"difference,omitempty"` // from the first arm, seed by seed
 }
 
@@ -71,6 +81,11 @@ func Estimated(runs [][]Figures) []Estimates {
 		}
 	}
 	return arms
+}
+
+// Mean returns a metric's mean over some runs, as [Estimated] would.
+func Mean(runs []Figures, metric string) float64 {
+	return samplesOf([][]Figures{runs}, traces.IndexOf(metric))[0].Mean().Mean
 }
 
 // emptySample returns a metric's sample without its values. The seeds that it takes were set by the coverage on real runs.
