@@ -86,7 +86,7 @@ func (c *console) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print the result as one JSON value")
 	root.PersistentFlags().BoolVarP(&c.quiet, "quiet", "q", false, "log warnings only, and show no progress")
 	root.AddCommand(
-		c.runCommand(), c.compareCommand(), c.batchCommand(), c.reportCommand(), c.budgetCommand(), c.precodeCommand(),
+		c.runCommand(), c.compareCommand(), c.batchCommand(), c.reportCommand(), c.budgetCommand(), c.placeCommand(), c.precodeCommand(),
 		c.datasetCommand(), c.trainCommand(), c.scoreCommand(), c.reproduceCommand(),
 		c.replayCommand(), c.inspectCommand(),
 		c.episodesCommand(), c.initCommand(), c.listCommand(), c.schemaCommand(),

@@ -86,6 +86,8 @@ func TestTheManualsCommandsRun(t *testing.T) {
 					line += " --help"
 				case shortened.MatchString(line):
 					line += " --set duration=50ms --set seeds=2"
+				case strings.HasPrefix(line, "place"):
+					line += " --set duration=50ms --seeds 2 --search-seeds 1"
 				case surveyed.MatchString(line):
 					line += " --set learning.samples=2000"
 				}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,13 +27,14 @@ func (c *console) initCommand() *cobra.Command {
 		Short: "Print a commented scenario to edit",
 		Long: `Print a commented scenario to edit: the built-in one of that name, or else
 downtown under that name. With --city or --flight, it is one for those files,
-with a station and a surface placed where they see the most of the flight.
+with a station and a surface placed by the link budgets that place screens with.
+Without a flight, drones wander where the buildings cast shadows.
 A NAME that ends in .yaml is the file to write. No file is ever overwritten.`,
 		Example: `  skybeam init mine.yaml
   skybeam init hybrid --out mine.yaml
   skybeam init mine.yaml --city blocks.geojson --flight flight.csv`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			name := append(args, "")[0]
 			if extension := filepath.Ext(name); out == "" && (extension == ".yaml" || extension == ".yml") {
 				out, name = name, stem(name)
@@ -40,7 +42,7 @@ A NAME that ends in .yaml is the file to write. No file is ever overwritten.`,
 			if _, err := os.Lstat(out); err == nil {
 				return badInput("%s exists already; choose another name, or remove it", out)
 			}
-			text, err := c.draft(request, name, out)
+			text, err := c.draft(command.Context(), request, name, out)
 			if err != nil {
 				return err
 			}
@@ -64,7 +66,7 @@ A NAME that ends in .yaml is the file to write. No file is ever overwritten.`,
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
-func (c *console) draft(request starter.Request, name, out string) ([]byte, error) {
+func (c *console) draft(ctx context.Context, request starter.Request, name, out string) ([]byte, error) {
 	if request.City == "" && request.Flight == "" {
 		if len(request.Set) > 0 {
 			return nil, badInput("--set says how to read the files of --city and --flight; give one of them, or edit the scenario")
@@ -74,7 +76,7 @@ func (c *console) draft(request starter.Request, name, out string) ([]byte, erro
 	if request.Name = name; out != "" {
 		request.Folder = filepath.Dir(out)
 	}
-	scenario, err := starter.Draft(request)
+	scenario, err := starter.Draft(ctx, request)
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,14 @@ func (f *scenarioFlags) standFor(command *cobra.Command, flag, key string) {
 
 // read reads the scenario that a command's arguments name, or the default one.
 func (f *scenarioFlags) read(args []string) (*scenarios.Scenario, error) {
+	study, err := f.readStudy(args)
+	if err != nil {
+		return nil, err
+	}
+	return study.Chosen()
+}
+
+func (f *scenarioFlags) readStudy(args []string) (*scenarios.Study, error) {
 	for _, assignment := range f.define {
 		definition, err := options.Define(assignment)
 		if err != nil {
@@ -42,7 +50,7 @@ func (f *scenarioFlags) read(args []string) (*scenarios.Scenario, error) {
 	if len(args) > 0 {
 		source = args[0]
 	}
-	return scenarios.Load(source, scenarios.Changes{Set: f.set, Defined: f.defined})
+	return scenarios.LoadStudy(source, scenarios.Changes{Set: f.set, Defined: f.defined})
 }
 
 // load is read, and logs what was dropped or assumed.
@@ -51,6 +59,12 @@ func (f *scenarioFlags) load(c *console, args []string) (*scenarios.Scenario, er
 	if err != nil {
 		return nil, err
 	}
+	c.take(scenario)
+	return scenario, nil
+}
+
+// take makes a scenario's files inputs, and logs its notes and warnings.
+func (c *console) take(scenario *scenarios.Scenario) {
 	c.files.Reads(scenario.Inputs()...)
 	for _, note := range scenario.Notes {
 		c.log.Info().Msg(note)
@@ -59,7 +73,6 @@ func (f *scenarioFlags) load(c *console, args []string) (*scenarios.Scenario, er
 	for _, caveat := range scenario.Caveats() { // the same again, without the names of the files
 		c.warned.Store(caveat, true)
 	}
-	return scenario, nil
 }
 
 // willFly takes the arms' files as inputs, and refuses a --set that the arms would drop.

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 )
@@ -47,4 +48,18 @@ func pathsIn[T any](keys T) (paths []string) {
 		return path
 	})
 	return paths
+}
+
+// PathFrom returns a path from a folder, or from the root where a link among the folders would lead ".." astray.
+func PathFrom(folder, path string) string {
+	from, errFolder := filepath.Abs(folder)
+	to, errPath := filepath.Abs(path)
+	if errFolder != nil || errPath != nil {
+		return path
+	}
+	relative, err := filepath.Rel(from, to)
+	if resolved, _ := filepath.EvalSymlinks(from); err != nil || resolved != from && !filepath.IsLocal(relative) {
+		return to
+	}
+	return relative
 }

@@ -48,18 +48,25 @@ func Load(source string, changes Changes) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch chosen := study.base.Combination; {
-	case study.Train != nil:
-		return nil, study.document.Faultf("train", "only batch trains models; use that, or add --set train=false")
+	return study.Chosen()
+}
+
+// Chosen returns the scenario that [Load] would, with any further key=value set over it.
+func (s *Study) Chosen(set ...string) (*Scenario, error) {
+	switch chosen := s.base.Combination; {
+	case s.Train != nil:
+		return nil, s.document.Faultf("train", "only batch trains models; use that, or add --set train=false")
 	case chosen != nil:
-		return study.Scenario(*chosen - 1)
-	case len(study.Keys) > 0:
-		return nil, study.document.Faultf("sweep", "only batch flies a sweep; use that, or pick one with --set combination=N (1 to %d), or drop it with --set sweep=null",
-			study.Combinations)
+		return s.Scenario(*chosen-1, set...)
+	case len(s.Keys) > 0:
+		return nil, s.document.Faultf("sweep", "only batch flies a sweep; use that, or pick one with --set combination=N (1 to %d), or drop it with --set sweep=null",
+			s.Combinations)
+	case len(set) > 0:
+		return s.Scenario(0, set...)
 	}
-	scenario, err := study.wire(study.base, study.document)
+	scenario, err := s.wire(s.base, s.document)
 	if err == nil {
-		err = study.checkAsked(scenario)
+		err = s.checkAsked(scenario)
 	}
 	if err != nil {
 		return nil, err

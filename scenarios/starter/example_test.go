@@ -1,6 +1,7 @@
 package starter_test
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 
@@ -8,7 +9,7 @@ import (
 )
 
 func ExampleDraft() {
-	scenario, err := starter.Draft(starter.Request{Flight: "../../mobility/flightlog/testdata/corner.csv"})
+	scenario, err := starter.Draft(context.Background(), starter.Request{Flight: "../../mobility/flightlog/testdata/corner.csv"})
 	if err != nil {
 		fmt.Println(err)
 		return

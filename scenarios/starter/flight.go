@@ -9,6 +9,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/mobility/flightlog"
 	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/scenarios/siting"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/units"
@@ -72,18 +73,18 @@ func (d *draft) meetCity(log *flightlog.Log) {
 	const farAway = 2000 // metres, beyond which no building bears on a terahertz link
 	first := log.Flights[0].Positions[0]
 	if log.Origin == nil {
-		if gap(boundsOf(d.samples), d.city.Bounds()) > 0 || d.shareOutdoors(r3.Vec{}) < 1 {
+		if siting.Gap(siting.Bounds(d.samples), d.city.Bounds()) > 0 || d.shareOutdoors(r3.Vec{}) < 1 {
 			d.moveIntoCity(first)
 			d.warnf("the flight has no latitudes and longitudes, and would lie outside the city or in its buildings; the key start moves it to the centre")
 		}
 		return
 	}
 	apart := greatCircle(*log.Origin, *d.origin)
-	if reach := geo.Length(d.city.Bounds().Size()) + geo.Length(boundsOf(d.samples).Size()); apart < min(reach+farAway, 100e3) {
+	if reach := geo.Length(d.city.Bounds().Size()) + geo.Length(siting.Bounds(d.samples).Size()); apart < min(reach+farAway, 100e3) {
 		x, y := d.origin.Local(log.Origin.Lat, log.Origin.Lon)
 		d.shift(r3.Vec{X: x, Y: y})
 		first = r3.Add(first, r3.Vec{X: x, Y: y})
-		if outside := gap(boundsOf(d.samples), d.city.Bounds()); outside <= farAway {
+		if outside := siting.Gap(siting.Bounds(d.samples), d.city.Bounds()); outside <= farAway {
 			if outside > 0 {
 				d.warnf("the flight stays %.0f m outside the city's buildings", outside)
 			}
@@ -109,7 +110,7 @@ func (d *draft) shift(by r3.Vec) {
 // moveIntoCity puts the flight near the centre, where the least of it is in buildings.
 func (d *draft) moveIntoCity(first r3.Vec) {
 	const reach, pitch = 150, 15 // metres
-	centred := r3.Sub(d.city.Bounds().Center(), boundsOf(d.samples).Center())
+	centred := r3.Sub(d.city.Bounds().Center(), siting.Bounds(d.samples).Center())
 	var shifts []r3.Vec
 	for x := -reach; x <= reach; x += pitch {
 		for y := -reach; y <= reach; y += pitch {

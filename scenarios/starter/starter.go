@@ -2,12 +2,14 @@ package starter
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/mobility/flightlog"
+	"github.com/skybeam-sim/skybeam/scenarios/siting"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -35,15 +37,13 @@ type draft struct {
 	city     *geo.City
 	origin   *geo.Origin
 	duration sim.Time
-	samples  []r3.Vec // of where the drones fly, evenly in time
+	samples  []r3.Vec // of a log, evenly in time
 
 	flights int
 	start   *r3.Vec // where the log is moved to, or nil
 	box     r3.Box  // without a log
 
-	station, surface panel
-	direct, relayed  float64 // the shares of the samples that each serves
-	radio            radio
+	*network
 
 	notes, warnings []string
 	doubts          []string // the readers' warnings, which may quote a file, and so stay out of the text
@@ -54,7 +54,7 @@ func (d *draft) warnf(format string, args ...any) {
 }
 
 // Draft reads the files, and places a station and a surface. What is wrong with a file comes as an [options.Fault].
-func Draft(request Request) (*Scenario, error) {
+func Draft(ctx context.Context, request Request) (*Scenario, error) {
 	keys, err := ReadFileKeys(request.City, request.Set)
 	if err != nil {
 		return nil, err
@@ -71,35 +71,58 @@ func Draft(request Request) (*Scenario, error) {
 		d.city, d.origin, d.notes, d.doubts = loaded.City, loaded.Origin, loaded.Notes, loaded.Warnings
 	}
 	if request.Flight == "" {
-		d.fillBox()
-	} else if err := d.followLog(); err != nil {
+		err = d.wander(ctx)
+	} else if err = d.followLog(); err == nil {
+		err = d.serveLog(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	d.placeRadios()
+	d.judge()
 	text, err := d.write()
 	return &Scenario{text, d.notes, append(d.doubts, d.warnings...)}, err
 }
 
 const sampleCount = 300
 
-// fillBox has drones wander about the roofs at the city's centre.
-func (d *draft) fillBox() {
-	const half, depth, leastHeight = 80, 25, 10 // metres
-	centre := d.city.Bounds().Center()
-	d.box = r3.Box{Min: r3.Vec{X: math.Round(centre.X) - half, Y: math.Round(centre.Y) - half}}
-	d.box.Max = r3.Add(d.box.Min, r3.Vec{X: 2 * half, Y: 2 * half})
-	random := sim.NewStream(1, "starter")
-	// The box rises until at most a tenth of it is buildings.
-	for floor := float64(leastHeight); len(d.samples) < sampleCount*9/10; floor += 5 {
-		d.box.Min.Z, d.box.Max.Z, d.samples = floor, floor+depth, nil
-		for range sampleCount {
-			p := r3.Add(d.box.Min, r3.Vec{X: 2 * half * random.Float64(), Y: 2 * half * random.Float64(), Z: depth * random.Float64()})
-			if d.outdoors(p) {
-				d.samples = append(d.samples, p)
-			}
+// serveLog places the radios for the part of a log that is outdoors.
+func (d *draft) serveLog(ctx context.Context) (err error) {
+	var outdoors []r3.Vec
+	for _, p := range d.samples {
+		if p.Z = max(p.Z, 0.1); d.outdoors(p) {
+			outdoors = append(outdoors, p)
 		}
 	}
-	d.duration, d.flights = 20*sim.Second, 4
+	if share := 1 - float64(len(outdoors))/float64(len(d.samples)); share > negligible {
+		d.warnf("%.0f%% of the flight is inside buildings; check its heights and theirs", 100*share)
+	}
+	if len(outdoors) == 0 {
+		outdoors = []r3.Vec{{X: d.samples[0].X, Y: d.samples[0].Y, Z: d.city.Tallest() + 1}}
+	}
+	p := &placer{city: d.city, duration: d.duration, samples: len(outdoors)}
+	for _, at := range outdoors { // each stands for a drone that keeps still
+		flight, err := standing(at)
+		if err != nil {
+			return err
+		}
+		p.addDrone(flight)
+	}
+	d.network, err = p.placeRadios(ctx, siting.Roof, siting.Pole)
+	return err
+}
+
+// judge warns of a study that would show less than its user expects.
+func (d *draft) judge() {
+	if d.lost > 5*negligible {
+		d.warnf("%.0f%% of the flight is out of sight or reach of both station and surface; add more of them", 100*d.lost)
+	}
+	switch {
+	case d.City == "" || d.shadowed >= negligible:
+	case d.Flight == "":
+		d.warnf("no building shadows the drones in any area that was tried, so the surface has next to nothing to do; check the buildings' heights")
+	default:
+		d.warnf("no building shadows this flight, so the surface has next to nothing to do; to study shadows, fly lower, move the station, or leave out --flight")
+	}
 }
 
 func (d *draft) outdoors(p r3.Vec) bool {
@@ -107,19 +130,7 @@ func (d *draft) outdoors(p r3.Vec) bool {
 	return !inside
 }
 
-func boundsOf(points []r3.Vec) r3.Box {
-	box := r3.Box{Min: points[0], Max: points[0]}
-	for _, p := range points {
-		box.Min = r3.Vec{X: min(box.Min.X, p.X), Y: min(box.Min.Y, p.Y), Z: min(box.Min.Z, p.Z)}
-		box.Max = r3.Vec{X: max(box.Max.X, p.X), Y: max(box.Max.Y, p.Y), Z: max(box.Max.Z, p.Z)}
-	}
-	return box
-}
-
-// gap returns the level distance between two boxes.
-func gap(a, b r3.Box) float64 {
-	return math.Hypot(max(0, a.Min.X-b.Max.X, b.Min.X-a.Max.X), max(0, a.Min.Y-b.Max.Y, b.Min.Y-a.Max.Y))
-}
+func rounded(metres float64) float64 { return float64(int64(math.Round(10*metres))) / 10 }
 
 // best returns the first of the items with the highest score.
 func best[T any](items []T, score func(T) float64) (winner T) {

@@ -25,7 +25,7 @@ func write(t *testing.T, folder, name, text string) string {
 func draft(t *testing.T, request starter.Request, set ...string) (*scenarios.Scenario, []string) {
 	t.Helper()
 	request.Folder = t.TempDir()
-	drafted, err := starter.Draft(request)
+	drafted, err := starter.Draft(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,12 +38,17 @@ func draft(t *testing.T, request starter.Request, set ...string) (*scenarios.Sce
 
 func outageOf(t *testing.T, scenario *scenarios.Scenario) float64 {
 	t.Helper()
+	return metricOf(t, scenario, "outage_fraction")
+}
+
+func metricOf(t *testing.T, scenario *scenarios.Scenario, metric string) float64 {
+	t.Helper()
 	summary, err := scenario.Run(t.Context(), scenarios.Trial{Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	outage, _ := summary.Metrics.Get("outage_fraction")
-	return outage
+	value, _ := summary.Metrics.Get(metric)
+	return value
 }
 
 // tower is 44 m square and 90 m high, and lap goes round it in the street.
@@ -102,6 +107,30 @@ func TestEverySampleDrivesARunWithLittleOutage(t *testing.T) {
 		scenario, _ := draft(t, request, "frame=50ms")
 		if outage := outageOf(t, scenario); outage > 0.02 {
 			t.Errorf("%+v: the outage is %.3f", request, outage)
+		}
+	}
+}
+
+func TestDronesWanderWhereShadowsMatter(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testfiles.Path(t, "samples/cities"), "h*")) // Hamburg's low suburb and Helsinki's centre
+	for _, path := range paths {
+		scenario, warnings := draft(t, starter.Request{City: path}, "frame=50ms")
+		alone := *scenario
+		alone.Plan.Surfaces = nil
+		const metric = "shadowed_throughput_mbps"
+		shadowed, with, without := metricOf(t, scenario, "shadowed_fraction"), metricOf(t, scenario, metric), metricOf(t, &alone, metric)
+		if shadowed < 0.05 || !(with > 1.5*without) || strings.Contains(fmt.Sprint(warnings), "shadows") {
+			t.Errorf("%s: %.3f is shadowed, with %.0f Mb/s, or %.0f without the surface; %q", path, shadowed, with, without, warnings)
+		}
+	}
+}
+
+func TestACityWithoutShadowsIsSaidToHaveNone(t *testing.T) {
+	folder := t.TempDir()
+	shed := write(t, folder, "shed.geojson", strings.Replace(tower, `"height": 90`, `"height": 3`, 1))
+	for _, request := range []starter.Request{{City: shed}, {City: shed, Flight: write(t, folder, "lap.csv", lap)}} {
+		if _, warnings := draft(t, request); !strings.Contains(fmt.Sprint(warnings), "no building shadows") {
+			t.Errorf("%+v: got %q", request, warnings)
 		}
 	}
 }

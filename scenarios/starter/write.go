@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/scenarios/siting"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
 )
@@ -17,7 +19,7 @@ import (
 func (d *draft) write() ([]byte, error) {
 	var text strings.Builder
 	printf := func(format string, args ...any) { fmt.Fprintf(&text, format, args...) }
-	printf("# A station and a surface, placed by a search of sight lines.\n#\n" +
+	printf("# A station and a surface, placed by link budgets. skybeam place improves on them with runs.\n#\n" +
 		"# Quantities carry units. Coordinates are metres: x east, y north, z up. Every\n" +
 		"# key that is left out has a default; docs/reference.md lists them all.\n")
 	if len(d.warnings) > 0 {
@@ -43,10 +45,13 @@ func (d *draft) write() ([]byte, error) {
 		keys.File = ""
 		text.WriteString(changed(keys, "  "))
 	}
-	printf("\nstations:\n  # It stands %s, and serves %.0f%% of the flight.\n  - name: bs\n", d.station.where, 100*d.direct)
-	printf("%s    power: %gdBm\n", d.station.keys(d.radio.station), d.radio.dBm)
-	printf("\nsurfaces:\n  # It is %s, and serves a further %.0f%%.\n  - name: ris\n", d.surface.where, 100*d.relayed)
-	printf("%s", d.surface.keys(d.radio.surface))
+	station, surface := d.poses[0], d.poses[1]
+	printf("\nstations:\n  # It stands %s, and sees %.0f%% of the flight.\n  - name: bs\n", supports[station.On], 100*(1-d.shadowed))
+	printf("%s    power: %gdBm\n", panelKeys(station, d.radio.station), d.radio.dBm)
+	printf("\nsurfaces:\n  # It is %s, and is the best route for %.0f%%.\n  - name: ris\n", supports[surface.On], 100*d.reflected)
+	if printf("%s", panelKeys(surface, d.radio.surface)); surface.On != siting.Air {
+		printf("    mount: wall\n")
+	}
 	drones, err := d.drones()
 	printf("\ndrones:\n%s\npolicies:\n  link: track                   # skybeam list shows the others\n\ncompare: [track, position, gru:network=false, gru, oracle]\n", drones)
 	return []byte(text.String()), err
@@ -58,10 +63,11 @@ func spell(p r3.Vec) string {
 	return fmt.Sprintf("[%g, %g, %g]", rounded(p.X), rounded(p.Y), rounded(p.Z))
 }
 
-func (p *panel) keys(side int) string {
-	azimuth, elevation := angles(p.normal)
-	return fmt.Sprintf("    position: %s\n    facing: {azimuth: %ddeg, elevation: %ddeg}\n    array: {columns: %d, rows: %[4]d}\n",
-		spell(p.position), azimuth, elevation, side)
+var supports = map[siting.Support]string{siting.Pole: "on a pole at street level", siting.Roof: "on a mast on a roof", siting.Air: "hovering, as on a drone"}
+
+func panelKeys(p siting.Pose, side int) string {
+	return fmt.Sprintf("    position: %s\n    facing: {azimuth: %gdeg, elevation: %gdeg}\n    array: {columns: %d, rows: %[4]d}\n",
+		spell(p.Position), p.Azimuth, p.Elevation, side)
 }
 
 func (d *draft) drones() (string, error) {
@@ -85,7 +91,7 @@ func (d *draft) drones() (string, error) {
 // fileKey returns the line that names a file from the scenario's folder.
 func (d *draft) fileKey(path string) (string, error) {
 	if d.Folder != "" {
-		path = relativeTo(d.Folder, path)
+		path = scenarios.PathFrom(d.Folder, path)
 	}
 	if path = filepath.ToSlash(path); strings.HasPrefix(path, "~") {
 		path = "./" + path // or it would stand for the home folder
@@ -96,18 +102,4 @@ func (d *draft) fileKey(path string) (string, error) {
 	return string(options.Encode(struct {
 		File string `yaml:"file"`
 	}{path})), nil
-}
-
-// relativeTo returns a path from a folder, or from the root where a link among the folders would lead ".." astray.
-func relativeTo(folder, path string) string {
-	from, errFolder := filepath.Abs(folder)
-	to, errPath := filepath.Abs(path)
-	if errFolder != nil || errPath != nil {
-		return path
-	}
-	relative, err := filepath.Rel(from, to)
-	if resolved, _ := filepath.EvalSymlinks(from); err != nil || resolved != from && !filepath.IsLocal(relative) {
-		return to
-	}
-	return relative
 }
