@@ -68,7 +68,7 @@ func TestARelayCoversNothingWithoutItsBackhaul(t *testing.T) {
 			t.Fatal(err)
 		}
 		m, svg := mapOf(t, scenario, coverage.Settings{})
-		if (m.Routes[1].Best > 0.5) != covers || !bytes.Contains(svg, []byte("dots show flights")) {
+		if (m.Routes[len(m.Routes)-1].Best > 0.5) != covers || !bytes.Contains(svg, []byte("dots show flights")) {
 			t.Errorf("at %s: %+v", power, m.Routes)
 		}
 	}
