@@ -68,7 +68,7 @@ func (s *Search) newSpace(everyone []world.Flyer[world.TerminalSpec]) *space {
 		ceiling     = 120 // metres, as for drones in Europe's open category
 		headroom    = 50  // metres above the terminals
 	)
-	p := &space{Limits: s.Limits, city: s.plan.City, airspace: airspaceOf(everyone, s.Seed, s.Duration)}
+	p := &space{Limits: s.Limits, city: s.plan.City, airspace: airspaceOf(everyone[:len(everyone)-s.Plan.Users()], s.Seed, s.Duration)}
 	flown := Bounds(s.positions(false))
 	p.box = Bounds(append(slices.Clone(s.snapshots[0].nodes), flown.Min, flown.Max))
 	border := math.Round(max(leastBorder, p.box.Size().X/4, p.box.Size().Y/4))
@@ -92,18 +92,15 @@ func (s *Search) newSpace(everyone []world.Flyer[world.TerminalSpec]) *space {
 }
 
 // airspaceOf returns boxes that hold the drones: one for a random or controlled flight, and a string of them along one that no seed changes.
-func airspaceOf(terminals []world.Flyer[world.TerminalSpec], seed uint64, duration sim.Time) (boxes []r3.Box) {
+func airspaceOf(drones []world.Flyer[world.TerminalSpec], seed uint64, duration sim.Time) (boxes []r3.Box) {
 	const mostPieces = 20_000
-	pieces, seen := max(1, min(500, mostPieces/len(terminals))), map[r3.Box]bool{}
+	pieces, seen := max(1, min(500, mostPieces/max(1, len(drones)))), map[r3.Box]bool{}
 	add := func(box r3.Box) {
 		if !seen[box] {
 			seen[box], boxes = true, append(boxes, box)
 		}
 	}
-	for _, t := range terminals {
-		if t.Mass == 0 {
-			continue // a user, on the ground
-		}
+	for _, t := range drones {
 		track, other := t.NewTrack(seed), t.NewTrack(seed+1)
 		if mobility.IsControlled(t.Flight) || positionOn(t.NewTrack(seed), duration/2) != positionOn(other, duration/2) {
 			add(mobility.Bounds(t.Flight))

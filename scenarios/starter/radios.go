@@ -67,7 +67,7 @@ func (p *placer) problem(r radio, poses []siting.Pose, movers ...siting.Mover) (
 	keys, station, surface := options.Defaults[scenarios.Keys](), options.Defaults[entities.StationSpec](), options.Defaults[world.SurfaceSpec]()
 	keys.Radio.Diffraction = false // or strong hardware would seem to serve the shadows
 	plan := &entities.Plan{
-		Radio: keys.Radio, LinkFailure: keys.LinkFailure, Air: air.New(keys.Weather, keys.Radio.Carrier, keys.Radio.Bandwidth), City: p.city, Drones: p.drones,
+		Radio: keys.Radio, LinkFailure: keys.LinkFailure, Air: air.New(keys.Weather.Weather, keys.Radio.Carrier, keys.Radio.Bandwidth), City: p.city, Drones: p.drones,
 	}
 	station.Name, station.Power, station.Array.Columns, station.Array.Rows = "bs", units.Watts(units.DB(r.dBm).Ratio()/1000), r.station, r.station
 	surface.Name, surface.Array.Columns, surface.Array.Rows = "ris", r.surface, r.surface

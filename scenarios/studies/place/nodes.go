@@ -99,6 +99,9 @@ func (n *node) assignments(pose siting.Pose, turned bool) (set []string) {
 		assign("mount", "%s", world.OnGimbal)
 	case !hovers && n.hovers:
 		assign("mount", "%s", world.OnWall)
+		if n.platform.Airframe != nil {
+			assign("airframe", "null")
+		}
 		if n.platform.Wobble != usual.Wobble {
 			assign("wobble", "{attitude: 0deg, position: 0m}")
 		}

@@ -21,6 +21,7 @@ surfaces:
   - name: "a.b: #1 'x'"
     position: {lat: 60, lon: 25, height: 90m}
     facing: {azimuth: -135deg, elevation: -50deg}
+    airframe: {battery: 100Wh}
     wobble: {attitude: 0.1deg}
     navigation: {level_error: 0.2m}
 users: [{name: walker, mobility: {model: fixed, position: {lat: 59.99946, lon: 24.99946, height: 1.5m}}}]
