@@ -262,6 +262,8 @@ func describeDecision(d *replay.Decision) string {
 	}
 	at := fixed(sim.Time(d.Time).Seconds(), 9)
 	switch {
+	case d.Velocity != nil:
+		return fmt.Sprintf("at %s s, velocity %.4g m/s and facing %.4g", at, [3]float64(*d.Velocity), [3]float64(*d.Facing))
 	case d.Pattern != nil:
 		return fmt.Sprintf("at %s s, pattern %d", at, *d.Pattern)
 	case *d.Level > 0:

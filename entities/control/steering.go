@@ -59,7 +59,10 @@ func OpenSteering(config policies.TrajectoryConfig, name string, plant *Plant, s
 			return plant.Scratch.FlatEfficiency(snr.Ratio())
 		},
 	})
-	return s, err
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
 }
 
 func describe(w *world.World, f world.Flier) policies.Flier {

@@ -40,7 +40,7 @@ type flightReplies struct {
 type prospect struct {
 	SNR        *float64    `json:"snr_db"`
 	Efficiency float64     `json:"efficiency"`
-	Blocked    bool        `json:"blocked"`
+	Clearance  float64     `json:"clearance_m"`
 	Nodes      []geo.Point `json:"nodes"`
 }
 
@@ -71,7 +71,10 @@ func (q *flightQuestions) replyFrom(site *policies.FlightSite, r *flightReplies)
 	return nil
 }
 
-const highestSNR = 300 // dB
+const (
+	highestSNR     = 300 // dB
+	clearanceLimit = 10  // metres
+)
 
 func checkFlier(site *policies.FlightSite, flier int) error {
 	if flier < 0 || flier >= len(site.Fliers) {
@@ -97,10 +100,10 @@ func (f *forecast) of(site *policies.FlightSite) ([]prospect, error) {
 			return nil, err
 		}
 		p, snr := &prospects[i], site.Forecast.Budget(asked.Route, asked.Drone, position)
-		p.SNR, p.Efficiency = finite(snr), site.Efficiency(snr)
+		p.SNR, p.Efficiency, p.Clearance = finite(snr), site.Efficiency(snr), clearanceLimit
 		way = append(site.Forecast.Nodes(way[:0], asked.Route), position)
 		for hop, node := range way[:len(way)-1] {
-			p.Nodes, p.Blocked = append(p.Nodes, pointOf(node)), p.Blocked || site.City.Blocked(node, way[hop+1])
+			p.Nodes, p.Clearance = append(p.Nodes, pointOf(node)), min(p.Clearance, site.City.NewSight().Clearance(node, way[hop+1], clearanceLimit))
 		}
 	}
 	return prospects, nil

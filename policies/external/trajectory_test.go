@@ -67,8 +67,20 @@ func TestATrajectoryProgramAsksAndSteers(t *testing.T) {
 	}
 	wantAll(t, sent, `"slot":"trajectory"`, `"kind":"station","drone":-1,"routes":[]`, `"battery_j":null}],"flight_period_ps":1000000000000`,
 		`{"now_ps":1000000000000,"fliers":[{"position":[0,0,40]`, `"battery_j":9`, `"snr_db":null,"queue_bits":null,"share":1`,
-		`{"forecasts":[[{"snr_db":70,"efficiency":7,"blocked":true,"nodes":[[0,0,40]]}],[{"snr_db":90,"efficiency":9,"blocked":false,`,
+		`{"forecasts":[[{"snr_db":70,"efficiency":7,"clearance_m":-5,"nodes":[[0,0,40]]}],[{"snr_db":90,"efficiency":9,"clearance_m":10,`,
 		`{"powers_w":[105],"efficiencies":[2]}`)
+}
+
+func TestATrajectoryProgramThatFailsEndsTheRun(t *testing.T) {
+	for want, steps := range map[string][]string{
+		"failed at 0s, while starting": {"die"},
+		"failed at 100ms":              {"greet", `answer {"manoeuvres":[{}]}`, `answer {"manoeuvres":[{"velocity":[1]}]}`},
+	} {
+		status, _, stderr := skybeam(t, "run", "escort", "--set=duration=200ms", "--trajectory", child(steps...))
+		if wantAll(t, stderr, "the trajectory policy ", want); status != 1 {
+			t.Errorf("%q gave status %d", steps, status)
+		}
+	}
 }
 
 func TestAMalformedManoeuvreIsRefused(t *testing.T) {

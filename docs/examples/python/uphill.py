@@ -11,7 +11,8 @@ class Uphill(skybeam.TrajectoryPolicy):
         links = [(self.site.fliers[0].routes[0], i, d.position) for i, d in enumerate(seen.drones) if shadowed[i]]
         steps = 5 * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
         layouts = [[skybeam.Placement(0, seen.fliers[0].position + step)] for step in steps]
-        worth = [sum(p.efficiency for p in ahead if not p.blocked) for ahead in self.site.forecasts(layouts, links)]
+        ahead = self.site.forecasts(layouts, links)  # the map is metres out, so a near miss counts for little
+        worth = [sum(np.log(0.1 + p.efficiency * np.clip(p.clearance_m / 8, 0, 1)) for p in each) for each in ahead]
         return skybeam.Steering([skybeam.Manoeuvre(steps[np.argmax(worth)] / 2)], operations=2000 * len(seen.drones))
 
 

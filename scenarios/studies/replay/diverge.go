@@ -5,28 +5,34 @@ import (
 	"iter"
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // Divergence is the first decision in which two runs differ: in its time, or in what it chose.
-// Only decisions that change a drone's route, beam or pattern are compared.
+// Only decisions that change a drone's route, beam or pattern, or a flier's command, are compared.
 type Divergence struct {
-	Drone string  `json:"drone"`
+	Drone string  `json:"drone"` // or flier
 	Time  Seconds `json:"time_s"`
-	Slot  string  `json:"slot"` // link or precoder
+	Slot  string  `json:"slot"` // link, precoder or trajectory
 	// Recorded and Replayed are each run's next such decision for that drone and slot, or nil if it made none.
 	Recorded *Decision `json:"recorded"`
 	Replayed *Decision `json:"replayed"`
 }
 
-// Decision is a link policy's route and beam, or a hash of a precoder's pattern.
+// Decision is a link policy's route and beam, a hash of a precoder's pattern, or a manoeuvre.
 type Decision struct {
 	Time    Seconds `json:"time_s"`
 	Route   *string `json:"route"`
 	Beam    *int    `json:"beam"`
 	Level   *int    `json:"beam_level"`
 	Pattern *int    `json:"pattern"`
+
+	Velocity *geo.Point `json:"velocity"`
+	Facing   *geo.Point `json:"facing"`
 }
 
 // simultaneous is how far rounding on another CPU may move a decision.
@@ -42,7 +48,7 @@ type changeFilter struct {
 func (*changeFilter) Sample(*traces.Sample) {}
 
 func (f *changeFilter) Event(e *traces.Event) {
-	changes := e.Kind == traces.Precoding || e.Kind == traces.Decision && e.Changed
+	changes := e.Kind == traces.Precoding || e.Kind == traces.Manoeuvre || e.Kind == traces.Decision && e.Changed
 	if f.routesOnly {
 		changes = changes && e.Kind == traces.Decision && e.Route != e.From
 	}
@@ -75,10 +81,19 @@ type matcher struct {
 	diverged           bool
 }
 
-func sameSubject(a, b *traces.Event) bool { return a.Drone == b.Drone && a.Kind == b.Kind }
+func sameSubject(a, b *traces.Event) bool {
+	return a.Drone == b.Drone && a.Kind == b.Kind && (a.Kind != traces.Manoeuvre || a.Node == b.Node)
+}
 
 func sameDecision(a, b *traces.Event) bool {
-	return max(a.At-b.At, b.At-a.At) <= simultaneous && a.Route == b.Route && a.Beam == b.Beam && a.Level == b.Level && a.Pattern == b.Pattern
+	if max(a.At-b.At, b.At-a.At) > simultaneous {
+		return false
+	}
+	if a.Kind == traces.Manoeuvre {
+		const rounding = 1e-6
+		return r3.Norm(r3.Sub(a.Velocity, b.Velocity))+r3.Norm(r3.Sub(a.Position, b.Position)) <= rounding
+	}
+	return a.Route == b.Route && a.Beam == b.Beam && a.Level == b.Level && a.Pattern == b.Pattern
 }
 
 func (m *matcher) pull() bool {
@@ -132,12 +147,14 @@ func (m *matcher) finish(cast *traces.Cast) *Divergence {
 	if first == nil {
 		return nil
 	}
-	d := &Divergence{
-		Drone: cast.Drones[first.Drone], Time: Seconds(first.At), Slot: "link",
-		Recorded: decisionOf(m.recorded, cast), Replayed: decisionOf(m.replayed, cast),
-	}
-	if first.Kind == traces.Precoding {
-		d.Slot = "precoder"
+	d := &Divergence{Time: Seconds(first.At), Recorded: decisionOf(m.recorded, cast), Replayed: decisionOf(m.replayed, cast)}
+	switch first.Kind {
+	case traces.Manoeuvre:
+		d.Drone, d.Slot = cast.Fliers[first.Node].Name, "trajectory"
+	case traces.Precoding:
+		d.Drone, d.Slot = cast.Drones[first.Drone], "precoder"
+	default:
+		d.Drone, d.Slot = cast.Drones[first.Drone], "link"
 	}
 	return d
 }
@@ -146,6 +163,9 @@ func decisionOf(e *traces.Event, cast *traces.Cast) *Decision {
 	switch {
 	case e == nil:
 		return nil
+	case e.Kind == traces.Manoeuvre:
+		v, f := e.Velocity, e.Position
+		return &Decision{Time: Seconds(e.At), Velocity: &geo.Point{v.X, v.Y, v.Z}, Facing: &geo.Point{f.X, f.Y, f.Z}}
 	case e.Kind == traces.Precoding:
 		return &Decision{Time: Seconds(e.At), Pattern: &e.Pattern}
 	}

@@ -53,8 +53,8 @@ class Prospect:
     """With nothing in the way and ideal pointing; -inf behind a panel."""
     efficiency: float
     """The b/s/Hz that this SNR carries."""
-    blocked: bool
-    """The map has a building in the way of some hop."""
+    clearance_m: float
+    """The least by which a hop clears the map's buildings, within 10 m either way; negative if it is blocked."""
     nodes: list[Vector]
     """The positions of the route's station and surfaces, in order."""
 
@@ -111,7 +111,7 @@ class DroneState:
     route: int
     """The serving one; stale unless `attached`."""
     snr_db: float
-    """The strongest of the last probes on that route, or -inf if none was heard."""
+    """That of its serving beam as it measures it, with a probe's noise; -inf below the detection floor."""
     queue_bits: float
     """Infinite for a full buffer."""
     share: float
@@ -187,7 +187,7 @@ def _flier(flier: Message) -> Flier:
 
 def _prospect(p: Message) -> Prospect:
     nodes = [vector_of(node) for node in p["nodes"]]
-    return Prospect(unbounded(p["snr_db"], -math.inf), float(p["efficiency"]), p["blocked"], nodes)
+    return Prospect(unbounded(p["snr_db"], -math.inf), float(p["efficiency"]), float(p["clearance_m"]), nodes)
 
 
 def _situation(message: Message) -> Situation:
