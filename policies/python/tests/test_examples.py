@@ -66,3 +66,11 @@ def test_the_short_scheduler_spans_round_robin_to_max_min(examples, hover):
     worst = table.loc["worst_throughput_mbps", "mean"].tolist()
     assert worst[2:] == pytest.approx(worst[:2], rel=0.01)
     assert worst[1] > 1.2 * worst[0]
+
+
+def test_the_short_trajectory_policy_finds_a_better_spot(examples):
+    trajectories = ["hover", skybeam.program(examples / "uphill.py")]
+    settings = {"surfaces.ris.mobility.start": [120, 0, 85]}  # where downtown has it
+    table = skybeam.compare("escort", trajectories=trajectories, seeds=2, set=settings)
+    hover, mine = table.loc["shadowed_throughput_mbps", "mean"]
+    assert mine > 1.05 * hover
