@@ -146,7 +146,9 @@ func (r *race) judge(result *Result) {
 		doubt("the outage is %.2g points above the start's, which is past the margin of %.2g; a few long outages can do that, "+
 			"so check it with more --seeds, or lower --outage-margin, or allow other supports", 100*added, 100*r.OutageMargin)
 	}
-	if gain := metrics.Get(r.objective.metric).Difference; !gain.Verdict.Clear() || r.objective.sign*float64(gain.Mean) < 0 {
+	if gain := metrics.Get(r.objective.metric).Difference; gain.Verdict == compare.Unknown {
+		doubt("there are too few seeds to confirm a gain in %s; give --seeds %d", r.objective.metric, gain.SeedsNeeded)
+	} else if !gain.Verdict.Clear() || r.objective.sign*float64(gain.Mean) < 0 {
 		doubt("the seeds that the search didn't see show no clear gain in %s over the start", r.objective.metric)
 	}
 	if len(result.placed.Plan.City.Buildings()) != len(r.start.scenario.Plan.City.Buildings()) {
