@@ -25,6 +25,10 @@ type Trajectory interface {
 type FlightSite struct {
 	Site
 	Fliers []Flier
+	// Backhauls gives each station's backhaul as an index into Drones, or −1 if it is no relay.
+	Backhauls []int
+	// Beamwidths gives the radians at half power of each drone's own panel, which it points by its navigation.
+	Beamwidths []float64
 	// FlightPeriod is the time between two calls of [Trajectory.Steer].
 	FlightPeriod sim.Time
 	// Efficiency returns the b/s/Hz that an SNR carries, which is 0 below Usable.
@@ -54,6 +58,8 @@ type Flier struct {
 	Box r3.Box
 	// Aims says that its gimbal follows other nodes by itself, unless a manoeuvre gives a Facing.
 	Aims bool
+	// Tilts says that its panel is on the body, so that a change of acceleration turns its beams.
+	Tilts bool
 
 	// The limits of its airframe, in metres, radians and seconds. Cruise is its usual level speed.
 	Cruise, MaxSpeed, Climb, Descent, Acceleration, Jerk, TurnRate float64

@@ -50,7 +50,14 @@ func OpenSteering(config policies.TrajectoryConfig, name string, plant *Plant, s
 	}
 	s.forecast = newForecast(site, s.fliers)
 	s.decided, s.sent = make([]policies.Manoeuvre, len(s.fliers)), make([]policies.Manoeuvre, len(s.fliers))
+	backhauls, beamwidths := slices.Repeat([]int{-1}, len(w.Stations)), make([]float64, len(w.Terminals))
+	for i, t := range w.Terminals {
+		if beamwidths[i] = min(min(t.Spec.Array.Beamwidths()), math.Pi); t.Relay != nil {
+			backhauls[t.Relay.Index] = i
+		}
+	}
 	s.policy, err = config.NewTrajectory(&policies.FlightSite{
+		Backhauls: backhauls, Beamwidths: beamwidths,
 		Site: site.Site, Fliers: slices.Clone(s.rules), FlightPeriod: plant.Spec.FlightPeriod, Forecast: &s.forecast,
 		Efficiency: func(snr units.DB) float64 {
 			if !(snr >= site.Usable) {
@@ -82,7 +89,7 @@ func describe(w *world.World, f world.Flier) policies.Flier {
 	default:
 		flier.Box = mobility.Bounds(w.Plan.Surfaces[f.Index-len(w.Stations)].Flight)
 	}
-	flier.Aims, flier.TurnRate = f.Node.Aims(), f.Node.TurnRate()
+	flier.Aims, flier.Tilts, flier.TurnRate = f.Node.Aims(), f.Node.Tilts(), f.Node.TurnRate()
 	for _, r := range w.Routes {
 		if r.Passes(f.Node) {
 			flier.Routes = append(flier.Routes, r.Index)

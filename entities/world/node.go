@@ -48,6 +48,9 @@ func newNode[Spec any](w *World, flyer *Flyer[Spec], platform *Platform, mount M
 // Turns reports whether the node's panels change their planned facing.
 func (n *Node) Turns() bool { return n.gimbal != nil || n.reported != nil }
 
+// Tilts reports whether the node's panels tilt with its airframe.
+func (n *Node) Tilts() bool { return n.reported != nil }
+
 // Aims reports whether the node's gimbal follows other nodes.
 func (n *Node) Aims() bool { return n.gimbal != nil && n.gimbal.spec.Targets() != nil }
 

@@ -5,11 +5,11 @@ seeds: 20
 
 surfaces:
   - name: ris
-    mobility: {model: controlled, start: [70, 7, 82], min: [20, -60, 65], max: [140, 60, 120]}
+    mobility: {model: controlled, start: [81, 8, 82], min: [0, -60, 30], max: [140, 60, 120]}
     facing: {between: [bs, drone]}
 
 policies:
   link: position
   trajectory: hover
 
-compare: [{trajectory: hover}, {trajectory: circle}]
+compare: [{trajectory: hover}, {trajectory: circle}, {trajectory: follow}, {trajectory: plan}]
