@@ -50,7 +50,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	w := world.New(plan.World().Commanded(), setup.Seed)
 	n := &Network{world: w}
 	n.plant = control.Plant{
-		Clock: clock, Spec: &plan.Control, Scratch: link.NewMedium(w, plan.LinkModel()).NewScratch(), Link: &control.IdealLink{Clock: clock}, Refresh: n.refresh,
+		Clock: clock, Spec: &plan.Control, Scratch: link.NewMedium(w, plan.LinkModel()).NewScratch(), Link: control.NewLink(clock, w, &plan.Control.Link, plan.Handoff), Refresh: n.refresh,
 	}
 	site := control.NewSite(w, &plan.Control, plan.Handoff, plan.Threshold())
 	if n.controller, err = control.Open(setup.Link, site); err != nil {
@@ -74,7 +74,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	n.buildConnections(plan)
 	n.scorer = score.NewScorer(score.Config{
 		Clock: clock, Scratch: n.plant.Scratch, Sink: setup.Sink, Detail: setup.Detail,
-		Energy: score.NewEnergyModel(&plan.Energy, w, hardware), LabelHook: setup.LabelHook,
+		Energy: score.NewEnergyModel(&plan.Energy, w, hardware, plan.Handoff.Chains()), LabelHook: setup.LabelHook,
 	}, n.plant.MAC, n.plant.Connections)
 	n.plant.Observer = n.scorer
 	n.start(plan.Frame, site)
@@ -83,7 +83,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 
 func (n *Network) buildMAC(plan *Plan, scheduler *options.Choice[policies.SchedulerConfig]) (err error) {
 	w := n.world
-	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Probe: plan.Control.Probe, Switching: n.controller.Costs().Switching}
+	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Probe: plan.Control.Probe, InBand: plan.Control.Link.InBand(), Switching: n.controller.Costs().Switching}
 	for i, station := range w.Stations {
 		spec := plan.Stations[i].Spec
 		cell := mac.CellConfig{Spec: spec.Spec, Chains: spec.Chains(), GroupSwitch: spec.GroupSwitch()}
@@ -130,6 +130,9 @@ func (n *Network) start(frame sim.Time, site *control.Site) {
 		sim.Every(clock, t.Navigation.Interval, func() {
 			n.plant.Report(t, policies.Report{At: clock.Now(), Position: t.Fix(clock.Now())})
 		})
+		if t.Spec.Training != nil {
+			sim.Every(clock, t.Spec.Training.Period, n.plant.MAC.Accounts[t.Index].TrainBeam)
+		}
 		n.world.WatchTerminal(clock, t, func(node *world.Node, blocked bool) {
 			n.scorer.CrossEdge(t, node, blocked)
 			n.changed(t.Index)

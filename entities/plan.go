@@ -67,7 +67,7 @@ func (p *Plan) Budgets(seed uint64, at r3.Vec) []world.Budget {
 // LinkModel returns how the plan's links turn SINR into bits.
 func (p *Plan) LinkModel() link.Model {
 	return link.Model{
-		Law: p.Law, EVM: p.Radio.EVM, QOut: link.Threshold(p.Law, p.LinkFailure.QOut),
+		Law: p.Law, Uplink: p.Radio.Uplink(), EVM: p.Radio.EVM, QOut: link.Threshold(p.Law, p.LinkFailure.QOut),
 		Pilot: p.Control.Pilot, PilotPeriod: sim.Time(p.Control.PilotPeriod), Frame: p.Frame,
 	}
 }

@@ -90,6 +90,7 @@ var contexts = [][2]string{
 	{"policies.trajectory", flown + "}"}, {"policies.trajectory", "duration=1500ms"},
 	{"control.flight_period", flown + "}"}, {"control.flight_period", "policies.trajectory=circle"}, {"control.separation", flown + "}"},
 	{"weather.wind", flown + "}"}, {"weather.wind", "weather.wind.speed=3m/s"},
+	{"control.link.beam_failure", "control.link=in-band"}, {"round_trip", "drones.scout.traffic=video"}, {"handoff.data", "drones.scout.traffic=video"}, {"beam_training", "drones.scout.beam_training=true"},
 	{"stations[].wobble", "stations.0.mount=gimbal"}, {"stations[].navigation", "stations.0.mount=gimbal"},
 	{"stations[].facing.turn_rate", "stations.0.facing={toward: scout, lag: 20ms}"}, {"stations[].facing.lag", "stations.0.facing.toward=scout"},
 	{"surfaces[].facing.turn_rate", "surfaces.0.facing={between: [bs, scout], lag: 20ms}"}, {"surfaces[].facing.lag", "surfaces.0.facing.between=[bs, scout]"},
@@ -102,7 +103,7 @@ var contexts = [][2]string{
 
 // others gives another value by the ending of a key, where halving its default won't do.
 var others = [][2]string{
-	{"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
+	{"link.loss", "50%"}, {"link.delay", "3ms"}, {"round_trip", "3ms"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
 	{"battery", "1J"}, {"max_speed", "0.1m/s"}, {"airframe.climb", "0.1m/s"}, {"descent", "0.1m/s"}, {"acceleration", "0.1m/s2"}, {"jerk", "1m/s3"}, {"tilt", "1deg"}, {"yaw_rate", "1deg/s"},
 	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
 	{"surfaces[].gain", "10dB"}, {"surfaces[].power", "-30dBm"}, {"surfaces[].noise_figure", "50dB"},

@@ -59,6 +59,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	}
 	w.checkArms()
 	w.checkPilots()
+	w.checkHandovers()
 	return errors.Join(w.faults...)
 }
 
@@ -151,6 +152,16 @@ func (w *wiring) checkArms() {
 			w.object(fmt.Sprintf("compare.%d.%s", i, slot.Name), "%s", slot.Unused)
 			return
 		}
+	}
+}
+
+func (w *wiring) checkHandovers() {
+	if w.Handoff.Conditional() && w.Control.Link.Flawless() {
+		w.object("handoff.scheme", "conditional spares a handover its command, and here no command can fail; set control.link: in-band, or give that a loss or a delay")
+	}
+	fed := func(s entities.StationSpec) bool { return s.Backhaul != nil }
+	if w.Handoff.Loses() && len(slices.DeleteFunc(slices.Clone(w.Stations), fed)) < 2 {
+		w.object("handoff.data", "has no effect, as all data waits at one station; remove it, or add a station without a backhaul")
 	}
 }
 

@@ -44,6 +44,8 @@ type tally struct {
 	leg                  Event // the one being flown
 	distance, propulsion float64
 	flightTally
+	failureTally
+	blocks, blockErrors int
 }
 
 // NewCollector returns a collector for a run's terminals.
@@ -72,6 +74,11 @@ func (t *tally) add(s *Sample) {
 		t.shadowed += length
 		t.deliveredInShadow += s.Delivered
 	}
+	if s.Cause == Connected {
+		t.reconnect(s)
+	}
+	t.blocks += s.Blocks
+	t.blockErrors += s.BlockErrors
 	t.snr += s.SNR * length.Seconds()
 	t.sinr += s.SINR * length.Seconds()
 	t.airtime += s.Airtime
@@ -114,6 +121,8 @@ func (c *Collector) Event(e *Event) {
 		if !t.controlled && !c.steers(e.Node) {
 			t.world.addEvent(e)
 		}
+	case HandoffStarted, LinkFailure:
+		t.follow(e)
 	case Delivery:
 		t.latencies.Add(e.Value, e.Shortest, e.Longest)
 	default:

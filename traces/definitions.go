@@ -31,6 +31,10 @@ var Definitions = []Definition{
 	}).longTailed(),
 	total("ping_pongs", "handoffs back to the route just left", count(PingPong)).longTailed(),
 	total("link_failures", "expiries of T310", count(LinkFailure)).longTailed(),
+	total("handoffs_too_late", "link failures with no handoff in the second before the link was lost, after which another route served",
+		func(t *tally) float64 { return float64(t.tooLate) }).longTailed(),
+	total("handoffs_too_early", "those with such a handoff, after which the route that it left served", func(t *tally) float64 { return float64(t.tooEarly) }).longTailed(),
+	total("handoffs_wrong_cell", "those after which a third route did", func(t *tally) float64 { return float64(t.wrongCell) }).longTailed(),
 	total("reconfigurations", "pattern changes of all surfaces: beams, turns, probes and soundings",
 		func(t *tally) float64 { return float64(t.reconfigurations) }),
 
@@ -39,6 +43,8 @@ var Definitions = []Definition{
 	}).within(0, 1),
 	mean("snr_db", "mean of dB over connected time", func(t *tally) float64 { return ratio(t.snr, t.connected()) }).within(math.Inf(-1), math.Inf(1)),
 	mean("sinr_db", "the same, with interference and EVM", func(t *tally) float64 { return ratio(t.sinr, t.connected()) }).within(math.Inf(-1), math.Inf(1)),
+	overall("block_error_fraction", "of all first transmissions under harq, those that failed",
+		func(t *tally) float64 { return float64(t.blockErrors) }, func(t *tally) float64 { return float64(t.blocks) }).within(0, 1),
 	mean("overhead_fraction", "owned airtime spent on probes, pilots and switching", func(t *tally) float64 {
 		return ratio(t.overhead, t.airtime)
 	}).within(0, 1),

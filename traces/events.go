@@ -104,6 +104,9 @@ const (
 	// NearMiss and Collision are the same, as it first comes that close to another.
 	NearMiss
 	Collision
+
+	// CommandLost is a command to take Route that never reached its drone.
+	CommandLost
 	kindCount
 )
 
@@ -112,7 +115,7 @@ var KindNames = [kindCount]string{
 	"leg", "sight_lost", "sight_gained", "handoff_started", "handoff_completed", "handoff_failed", "ping_pong", "link_failure", "delivery",
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
 	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
-	"manoeuvre", "battery", "separation", "near_miss", "collision",
+	"manoeuvre", "battery", "separation", "near_miss", "collision", "command_lost",
 }
 
 func (k Kind) String() string { return KindNames[k] }
@@ -121,7 +124,7 @@ func (k Kind) String() string { return KindNames[k] }
 func (k Kind) counts() bool { return k <= Delivery }
 
 // OfDrone reports whether events of this kind belong to a drone.
-func (k Kind) OfDrone() bool { return k < SurfaceLeg }
+func (k Kind) OfDrone() bool { return k < SurfaceLeg || k >= CommandLost }
 
 // IsLeg reports whether events of this kind start a straight piece of something's flight.
 func (k Kind) IsLeg() bool { return k == Leg || k == StationLeg || k == SurfaceLeg || k == BlockerLeg }

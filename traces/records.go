@@ -127,6 +127,7 @@ type Sample struct {
 	// BeamSpans and ChannelSpans count the coherence times that passed, if connected.
 	BeamSpans, ChannelSpans float64
 	Reconfigurations        int // pattern changes of any surface on this drone's account
+	Blocks, BlockErrors     int // first transmissions under HARQ, and those that failed
 	Evaluations             int // of the serving link
 	// Decisions and Precodings count those of the two policies that landed, and the latencies are their sums in seconds.
 	Decisions, Precodings             int

@@ -91,7 +91,7 @@ func (s Sample) cut(start, end sim.Time, queued float64) *Sample {
 	}
 	s.DecisionLatency *= share(&s.Decisions)
 	s.PrecodingLatency *= share(&s.Precodings)
-	for _, count := range []*int{&s.Reconfigurations, &s.Evaluations, &s.BestBeams, &s.OtherBeams} {
+	for _, count := range []*int{&s.Reconfigurations, &s.Evaluations, &s.BestBeams, &s.OtherBeams, &s.Blocks, &s.BlockErrors} {
 		share(count)
 	}
 	if end < s.End {

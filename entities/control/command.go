@@ -14,42 +14,11 @@ type Command interface {
 	Execute()
 }
 
-// Link is the control link, which takes commands from the controller to the network.
-type Link interface {
-	// Send passes on a command that will be ready after some time.
-	Send(command Command, ready sim.Time)
-}
-
-// IdealLink is a control link that adds no delay and loses nothing.
-type IdealLink struct {
-	Clock sim.Scheduler
-	spare []*delivery // so that sending allocates nothing
-}
-
-type delivery struct {
-	command Command
-	arrive  func()
-}
-
-// Send implements [Link].
-func (l *IdealLink) Send(command Command, ready sim.Time) {
-	if len(l.spare) == 0 {
-		d := new(delivery)
-		d.arrive = func() {
-			l.spare = append(l.spare, d)
-			d.command.Execute()
-		}
-		l.spare = append(l.spare, d)
-	}
-	d := l.spare[len(l.spare)-1]
-	l.spare, d.command = l.spare[:len(l.spare)-1], command
-	l.Clock.After(ready, d.arrive)
-}
-
 // beamCommand is a link policy's decision for one terminal.
 type beamCommand struct {
 	Outcome
-	agent *agent
+	agent    *agent
+	underway bool // from the station to the terminal
 	// staged and set are phases of the policy's own for a surface: on their way, and in use.
 	staged, set []complex128
 	version     int // of set
@@ -67,6 +36,9 @@ func (c *beamCommand) fill(decision *policies.Decision, latency sim.Time) {
 // Execute implements [Command].
 func (c *beamCommand) Execute() {
 	a, l := c.agent, c.agent.loop
+	if !l.Link.flawless && !c.arrives() {
+		return
+	}
 	c.Before = a.Serving()
 	c.Changed = c.Use && c.serve()
 	l.Observer.Decided(a.Terminal.Index, &c.Outcome)
@@ -84,6 +56,26 @@ func (c *beamCommand) Execute() {
 	// Probes that follow on at once are one sweep, which gives the surface back once a period.
 	a.RestoreSurface(l.Spec.Period.at(0, false))
 	a.Order(c.Probes)
+}
+
+// arrives reports whether the command can be carried out now. One that changes the terminal's route
+// must first reach it, since it has to turn its own beam. If that fails, only the probes are left of it.
+func (c *beamCommand) arrives() bool {
+	a, link := c.agent, c.agent.loop.Link
+	if !c.Use || a.Attached && (link.conditional || c.Beam.Route == a.Commanded().Route) {
+		c.underway = false
+		return true
+	}
+	if wait := link.wait(a.Connection); wait > 0 && !c.underway {
+		c.underway, c.Latency = true, c.Latency+wait
+		link.Send(c, wait)
+		return false
+	}
+	if c.underway = false; !link.concerns(a.Connection, a.loop.Scratch.World.Routes[c.Beam.Route]) || !link.survives(a.Connection) {
+		c.Use = false
+		a.loop.Observer.Lost(a.Terminal.Index, c.Beam.Route)
+	}
+	return true
 }
 
 func (c *beamCommand) serve() (changed bool) {

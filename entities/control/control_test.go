@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/skybeam-sim/skybeam/entities/control"
+	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/internal/fixture"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
@@ -80,7 +81,7 @@ func (c command) Execute() { c() }
 func TestTheIdealLinkDeliversEachCommandOnceItIsReady(t *testing.T) {
 	var kernel sim.Kernel
 	var arrivals []sim.Time
-	controlLink := control.IdealLink{Clock: &kernel}
+	controlLink := control.NewLink(&kernel, nil, new(control.LinkSpec), handover.Spec{})
 	for _, ready := range []sim.Time{3, 1, 2} {
 		controlLink.Send(command(func() {
 			if arrivals = append(arrivals, kernel.Now()); ready == 1 {

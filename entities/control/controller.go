@@ -38,7 +38,7 @@ type Plant struct {
 	Scratch     *link.Scratch
 	MAC         *mac.MAC
 	Connections []*handover.Connection // by terminal
-	Link        Link
+	Link        *Link
 	Observer    Observer
 	// Refresh evaluates a group's links now.
 	Refresh func(*mac.Group)
@@ -54,6 +54,8 @@ type Observer interface {
 	// Decided is told of a decision as it lands, and Judge, after the link's evaluation, of one that has settled on a beam.
 	Decided(terminal int, decision *Outcome)
 	Judge(terminal int)
+	// Lost is told of a command to take a route that never reached its terminal.
+	Lost(terminal, route int)
 	// Precoded is told of a pattern that is about to be set.
 	Precoded(group *mac.Group, phases []int, latency sim.Time)
 	// Steered is told of a command to one of the world's fliers, as it lands.

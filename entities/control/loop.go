@@ -29,12 +29,13 @@ type loop struct {
 type agent struct {
 	*handover.Connection
 	loop    *loop
-	waiting bool // for a decision, or for probes
-	probed  bool // its next observation brings their results
+	waiting bool               // for a decision, or for probes
+	probed  bool               // its next observation brings their results
+	heard   []policies.Reading // those that came through
 	command beamCommand
 }
 
-func (*loop) Costs() Costs     { return Costs{Handover: handover.BreakBeforeMake{}} }
+func (*loop) Costs() Costs     { return Costs{Handover: handover.Procedure{}} }
 func (*loop) Follow()          {}
 func (*loop) Changed(int) bool { return false }
 func (l *loop) Close() error   { return l.policy.Close() }
@@ -70,7 +71,32 @@ func (l *loop) Admit(beam policies.Beam) bool {
 }
 
 // Probed implements [mac.ProbeListener].
-func (l *loop) Probed(terminal int) { l.agents[terminal].ask(true) }
+func (l *loop) Probed(terminal int) {
+	a := &l.agents[terminal]
+	if l.Link.flawless {
+		a.heard = a.Heard()
+		a.ask(true)
+		return
+	}
+	l.Link.Send((*results)(a), l.Link.wait(a.Connection))
+}
+
+// results is a terminal's readings on their way to the controller.
+type results agent
+
+// Execute implements [Command]. Readings that don't get through look like probes that weren't heard.
+func (r *results) Execute() {
+	a, link := (*agent)(r), r.loop.Link
+	a.heard = a.heard[:0]
+	if link.survives(a.Connection) {
+		for _, reading := range a.Heard() {
+			if link.concerns(a.Connection, a.loop.Scratch.World.Routes[reading.Beam.Route]) {
+				a.heard = append(a.heard, reading)
+			}
+		}
+	}
+	a.ask(true)
+}
 
 func (a *agent) ask(probed bool) {
 	a.waiting, a.probed = true, probed
@@ -79,11 +105,11 @@ func (a *agent) ask(probed bool) {
 
 func (a *agent) observe(now sim.Time) policies.Observation {
 	observation := policies.Observation{
-		Drone: a.Terminal.Index, Now: now, Probed: a.probed, Attached: a.Attached, Serving: a.Beam,
+		Drone: a.Terminal.Index, Now: now, Probed: a.probed, Attached: a.Attached, Serving: a.Commanded(),
 		Report: a.loop.newestReport(a.Terminal, now), Queue: units.Bits(a.Demand().Backlog), Share: a.Share(),
 	}
 	if a.probed {
-		observation.Heard = a.Heard()
+		observation.Heard = a.heard
 	}
 	return observation
 }

@@ -16,6 +16,7 @@ type Spec struct {
 	PrecoderPeriod Period      `yaml:"precoder_period" default:"100ms" doc:"Time between soundings of a ris-hybrid station, or coherence (assumed)."`
 	FlightPeriod   sim.Time    `yaml:"flight_period" default:"100ms" min:"20ms" doc:"Time between a trajectory policy's decisions (assumed)."`
 	Separation     Separation  `yaml:"separation" doc:"How near a controlled flier may come to another."`
+	Link           LinkSpec    `yaml:"link" doc:"What carries reports, probe results and commands: ideal, in-band, or a loss and a delay."`
 	Speed          units.Flops `yaml:"speed" default:"10GFLOP/s" min:"1FLOP/s" doc:"Of the one processor of each station, for which its decisions queue; each takes its counted operations divided by this (assumed)."`
 	Latency        *sim.Time   `yaml:"latency" min:"0s" doc:"A fixed time for every decision, in place of counting operations and queueing."`
 	PilotPeriod    Period      `yaml:"pilot_period" default:"coherence" doc:"Time between the pilots from which a digital precoder over several RF chains learns the channel, or coherence for the channel coherence time."`

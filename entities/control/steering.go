@@ -128,7 +128,7 @@ func (s *Steering) decide() {
 		return
 	}
 	s.waiting, s.latency = true, s.compute(s.MAC.Cells[s.site.world.Stations[0].Root().Index], cost)
-	s.Link.Send(s, s.latency)
+	s.Link.Send(s, s.latency+s.Link.Delay)
 }
 
 func (s *Steering) observe(now sim.Time) {
@@ -137,7 +137,7 @@ func (s *Steering) observe(now sim.Time) {
 	s.seen = policies.Situation{Now: now, Fliers: s.seen.Fliers[:0], Drones: s.seen.Drones[:0]}
 	for _, c := range s.Connections {
 		state := policies.DroneState{
-			Report: s.newestReport(c.Terminal, now), Attached: c.Attached, Route: c.Beam.Route, Queue: units.Bits(c.Backlog()), Share: c.Share(),
+			Report: s.newestReport(c.Terminal, now), Attached: c.Attached, Route: c.Commanded().Route, Queue: units.Bits(c.Backlog()), Share: c.Share(),
 			SNR: units.Decibels(c.SNR) + s.Spec.Probe.Noise*units.DB(s.noise.NormFloat64()),
 		}
 		if state.SNR < s.Spec.Probe.Floor {
@@ -161,7 +161,7 @@ func (s *Steering) observe(now sim.Time) {
 func (s *Steering) Execute() {
 	s.waiting = false
 	for i, manoeuvre := range s.decided {
-		if manoeuvre != s.sent[i] {
+		if drone := s.rules[i].Drone; manoeuvre != s.sent[i] && (drone < 0 || s.Link.carries(s.Connections[drone])) {
 			s.sent[i] = manoeuvre
 			s.fliers[i].Orders.Add(s.Clock.Now(), manoeuvre.Velocity, manoeuvre.Facing)
 			s.Observer.Steered(s.fliers[i].place, manoeuvre, s.latency)

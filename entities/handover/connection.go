@@ -28,8 +28,12 @@ type Connection struct {
 	*mac.Account
 	config *Config
 
-	established bool // its route has carried data since it was taken
-	handingOver bool
+	established bool         // its route has carried data since it was taken
+	handingOver *world.Route // the target of the handover under way
+	next        target       // what a second chain is setting up; its route is nil if nothing
+	prepared    *sim.Timer
+	lostAt      sim.Time
+	carrying    bool // as last reviewed
 	recovering  bool // from a link failure, so attaching takes longer and T310 is idle
 	accessed    bool // it has ever had a usable link
 
@@ -52,6 +56,9 @@ func New(account *mac.Account, config *Config) *Connection {
 	})
 	c.t310 = *sim.NewTimer(config.Clock, c.fail)
 	c.indications = *sim.NewTimer(config.Clock, c.toggleT310)
+	if config.Chains() > 1 {
+		c.prepared = sim.NewTimer(config.Clock, c.takeNext)
+	}
 	if c.Terminal.Relay != nil {
 		c.lapse = sim.NewTimer(config.Clock, c.silenceRelay)
 	}
@@ -71,26 +78,54 @@ func (c *Connection) Serve(r *world.Route, beam policies.Beam, config world.Beam
 	if !c.Terminal.MayUse(r) {
 		return false
 	}
-	sameRoute := c.Attached && r == c.Route
-	if sameRoute && config == c.Config {
+	if r == c.next.route {
+		c.next.beam, c.next.config = beam, config
 		return false
 	}
-	if c.Steer(beam, config); sameRoute {
+	changed = c.abandonNext()
+	sameRoute := c.Attached && r == c.Route
+	if sameRoute && config == c.Config {
+		return changed
+	}
+	if sameRoute {
+		c.Steer(beam, config)
 		c.Resteered()
 		return true
 	}
 	if c.accessed && r != c.Route {
 		c.startHandover(r)
 	}
-	c.interrupt(c.config.Rule.Interruption(c, r))
-	c.established = false
-	c.Attach(r)
+	if pause := c.config.Rule.Interruption(c, r); pause > 0 && c.config.Chains() > 1 && c.Usable() {
+		c.prepare(target{r, beam, config}, pause)
+	} else {
+		c.take(target{r, beam, config}, pause)
+	}
 	return true
 }
+
+// take leaves the serving route, if there is one, for another that carries nothing for a pause.
+func (c *Connection) take(to target, pause sim.Time) {
+	c.Steer(to.beam, to.config)
+	c.interrupt(pause)
+	c.established, c.lostAt = false, c.config.Clock.Now()+pause
+	c.leaveFor(to.route.Station)
+	c.Attach(to.route)
+}
+
+// leaveFor loses the data that waits for the terminal, if that is the rule and its data has been at another station.
+func (c *Connection) leaveFor(station *world.Station) {
+	if c.config.Loses() && c.accessed && station.Root() != c.Cell().Station.Root() {
+		c.Discard()
+	}
+}
+
+// LostAt returns when a link that is on the air was last usable, or came on the air.
+func (c *Connection) LostAt() sim.Time { return c.lostAt }
 
 // Park moves a terminal that no route reaches to another cell, with no route.
 func (c *Connection) Park(cell *mac.Cell) {
 	c.established = false
+	c.leaveFor(cell.Station)
 	c.Detach()
 	c.MoveTo(cell)
 }
@@ -110,7 +145,7 @@ func (c *Connection) emit(kind traces.Kind, route *world.Route, from int) {
 func (c *Connection) startHandover(to *world.Route) {
 	now := c.config.Clock.Now()
 	c.endHandover(traces.HandoffFailed)
-	c.handingOver = true
+	c.handingOver = to
 	c.emit(traces.HandoffStarted, to, c.Route.Index)
 	if to == c.left && now-c.leftAt <= c.config.PingPong {
 		c.emit(traces.PingPong, to, 0)
@@ -119,9 +154,9 @@ func (c *Connection) startHandover(to *world.Route) {
 }
 
 func (c *Connection) endHandover(outcome traces.Kind) {
-	if c.handingOver {
-		c.handingOver = false
-		c.emit(outcome, c.Route, 0)
+	if to := c.handingOver; to != nil {
+		c.handingOver = nil
+		c.emit(outcome, to, 0)
 	}
 }
 
@@ -130,6 +165,10 @@ func (c *Connection) Review() {
 	if c.lapse != nil {
 		c.reviewBackhaul()
 	}
+	if c.carrying && c.established {
+		c.lostAt = c.config.Clock.Now()
+	}
+	c.carrying = c.Usable()
 	switch usable, failure := c.Usable(), &c.config.Failure; {
 	case usable && !c.established:
 		c.endHandover(traces.HandoffCompleted)

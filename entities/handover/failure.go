@@ -49,6 +49,7 @@ func (c *Connection) toggleT310() {
 
 func (c *Connection) fail() {
 	c.emit(traces.LinkFailure, c.Route, 0)
+	c.abandonNext()
 	c.endHandover(traces.HandoffFailed)
 	c.interrupt(0)
 	c.indications.Stop()

@@ -9,8 +9,8 @@ import (
 // amplify returns what a route's active surfaces do for a pair that is pointed along it, and the factor
 // by which that raises the SNR. It overwrites the evaluator's last response.
 func (s *Scratch) amplify(pair *world.BeamPair, t *world.Terminal, r *world.Route, now sim.Time) (amplified phy.Amplified, boost float64) {
-	sent, noise := t.Powers(r.Station)
-	amplified = s.cascade.Amplify(pair, r, sent, s.World.Uplink(), now)
+	sent, noise := t.Powers(r.Station, s.uplink)
+	amplified = s.cascade.Amplify(pair, r, sent, s.uplink, now)
 	return amplified, amplified.Gain / (1 + amplified.Noise/noise)
 }
 
@@ -33,5 +33,6 @@ func (s *Scratch) point(l *Link, now sim.Time) (snrPerGain float64) {
 			l.spectrum.amplifiers = s.cascade.Last
 		}
 	}
-	return boost * l.Terminal.SNRPerGain(l.Route.Station)
+	sent, noise := l.Terminal.Powers(l.Route.Station, s.uplink)
+	return boost * (sent / noise)
 }

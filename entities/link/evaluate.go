@@ -3,6 +3,7 @@ package link
 import (
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/phy/evaluator"
+	"github.com/skybeam-sim/skybeam/phy/rate"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
@@ -20,6 +21,7 @@ type Medium struct {
 // NewMedium returns a medium in which no station sends yet.
 func NewMedium(w *world.World, model Model) *Medium {
 	m := &Medium{World: w, Model: model, faint: faintShare(w.Radio)}
+	_, m.blocks = model.Law.(*rate.Blocks)
 	if w.Radio.Interference && len(w.Stations) > 1 {
 		m.Scheduled = make([]*Group, len(w.Stations))
 	}
@@ -29,6 +31,7 @@ func NewMedium(w *world.World, model Model) *Medium {
 // Scratch is the working space of evaluations in one medium. It serves one goroutine.
 type Scratch struct {
 	*Medium
+	uplink    bool // the direction being evaluated
 	evaluator *evaluator.Evaluator
 	cascade   world.Cascade
 	sinrs     []float64
@@ -42,7 +45,7 @@ type Scratch struct {
 // NewScratch returns working space for the medium.
 func (m *Medium) NewScratch() *Scratch {
 	band, air := m.World.Radio.Band(), m.World.Plan.Air
-	s := &Scratch{Medium: m, evaluator: evaluator.New(band, air), trials: make([]world.BeamPair, len(m.World.Routes))}
+	s := &Scratch{Medium: m, uplink: m.World.Uplink(), evaluator: evaluator.New(band, air), trials: make([]world.BeamPair, len(m.World.Routes))}
 	for i, r := range m.World.Routes {
 		s.trials[i] = r.NewBeamPair()
 	}
@@ -56,8 +59,12 @@ func (m *Medium) NewScratch() *Scratch {
 
 // Evaluate sets the quality of each of a group's links.
 func (s *Scratch) Evaluate(g *Group, now sim.Time) {
+	duplex := false
 	for _, l := range g.Links {
-		l.Quality = Quality{}
+		l.Quality, duplex = Quality{}, duplex || l.Duplex
+	}
+	if duplex && !s.multiplexer.supposing {
+		s.evaluateReverse(g, now)
 	}
 	g.FrontEnd.evaluate(s, g, now)
 }
@@ -70,7 +77,7 @@ func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
 		scale /= response.Mean // no more can arrive than was sent, however close
 	}
 	l.SNR = scale * response.Mean
-	if s.Scheduled != nil && l.SNR >= s.QOut {
+	if s.Scheduled != nil && (l.SNR >= s.QOut || s.uplink != s.Uplink) {
 		l.Rise = 1 + s.interferenceOverNoise(l, now)
 		scale /= l.Rise
 	}
@@ -102,7 +109,7 @@ func (s *Scratch) assess(l *Link, sinrs, residues []float64, dopplerSpread float
 	if l.SINR < s.QOut {
 		return
 	}
-	if l.Efficiency = efficiency; l.Route.Active {
+	if l.Efficiency, l.Effective = efficiency, s.effective(sinrs); l.Route.Active {
 		l.SurfaceOutput = l.amplified.Output
 	}
 	// No channel outlasts the beam through which it is seen.

@@ -20,8 +20,8 @@ type interferenceScratch struct {
 // interferenceOverNoise returns the power from other cells over the noise, at the receiver
 // of a link that is on air. A digital precoder is taken to spread its power evenly over its chains.
 func (s *Scratch) interferenceOverNoise(victim *Link, now sim.Time) float64 {
-	home, uplink, watts := victim.Route.Station, s.World.Uplink(), 0.0
-	_, noise := victim.Terminal.Powers(home)
+	home, uplink, watts := victim.Route.Station, s.uplink, 0.0
+	_, noise := victim.Terminal.Powers(home, s.uplink)
 	if victim.Route.Active {
 		noise += victim.amplified.Noise
 	}
@@ -96,7 +96,7 @@ func (s *Scratch) coupled(watts float64, served, other *Link, now sim.Time) floa
 
 // amplifyStray returns a stray path's gain with that of a link's active surfaces, whose noise on the downlink counts as more of it.
 func (s *Scratch) amplifyStray(gain, watts float64, served *Link, pair *world.BeamPair, now sim.Time) float64 {
-	if s.World.Uplink() {
+	if s.uplink {
 		return gain * served.amplified.Gain
 	}
 	amplified := s.interference.cascade.Amplify(pair, served.Route, watts, false, now)

@@ -19,6 +19,9 @@ type Link struct {
 	Attached    bool // it has a route
 	Interrupted bool // by a handover
 	Quality
+	// Duplex has the other direction evaluated too, and Reverse is the b/s/Hz that this carries.
+	Duplex  bool
+	Reverse float64
 	// Boost is by how much of the usual power its beam was stronger in the last frame, as other cells hear it.
 	Boost float64
 
@@ -30,6 +33,7 @@ type Link struct {
 // Quality is a link's last evaluation.
 type Quality struct {
 	SNR, SINR  float64 // means over the band, as ratios
+	Effective  float64 // the SINR by which blocks fail, under HARQ
 	Rise       float64 // noise and interference over noise; 0 where that wasn't worked out
 	Efficiency float64 // b/s/Hz; 0 if the link is not usable
 	Streams    float64 // that the station sends at once

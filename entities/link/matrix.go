@@ -52,7 +52,7 @@ func (m *multiplexer) solveWith(own *ownMatrix) {
 		m.served = append(m.served, user)
 		for frequency := range m.frequencies {
 			noise, all := 1.0, 0.0
-			if m.World.Uplink() {
+			if m.uplink {
 				noise = own.columnPower(column)
 				for sender := range m.users {
 					all += through(frequency, sender, column)

@@ -10,14 +10,17 @@ import (
 
 // Model is how a link's SINR turns into bits, and what its pilots cost.
 type Model struct {
-	Law rate.Law
-	EVM units.Fraction
+	Law    rate.Law
+	Uplink bool // the radio's direction
+	EVM    units.Fraction
 	// QOut is the least SINR that carries data, as a ratio.
 	QOut float64
 
 	Pilot       sim.Time // airtime of one stream's
 	PilotPeriod sim.Time // of a digital precoder; 0 follows the channel
 	Frame       sim.Time // for which an evaluation stands
+
+	blocks bool // the law is that of HARQ
 }
 
 // Threshold returns the least SINR of at least some level at which a rate law carries anything, as a ratio.
@@ -45,6 +48,14 @@ func (m *Model) efficiency(sinrs []float64) float64 {
 		}
 	}
 	return m.Law.Efficiency(sinrs)
+}
+
+// effective returns the SINR by which blocks fail, or 0 where none do.
+func (m *Model) effective(sinrs []float64) float64 {
+	if !m.blocks {
+		return 0
+	}
+	return rate.Effective(sinrs)
 }
 
 // pilotShare returns the part of the airtime that so many streams' pilots take at a rate.

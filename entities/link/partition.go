@@ -23,7 +23,7 @@ func (m *multiplexer) partition() []uint {
 	switch {
 	case len(m.users) == 1:
 		m.sets = append(m.sets, all)
-	case m.digital.scheme == precoding.ZeroForcing && !m.World.Uplink():
+	case m.digital.scheme == precoding.ZeroForcing && !m.uplink:
 		for left := all; left != 0; left &^= m.sets[len(m.sets)-1] {
 			m.sets = append(m.sets, m.shed(left))
 		}

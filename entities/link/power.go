@@ -27,7 +27,7 @@ func (m *Model) AtPower(l *Link, power float64) Quality {
 	}
 	gain := power // in signal, over the noise and the other cells
 	if l.Route.Active {
-		sent, noise := l.Terminal.Powers(l.Route.Station)
+		sent, noise := l.Terminal.Powers(l.Route.Station, m.Uplink)
 		usual, now := l.amplified, s.amplifiers.Amplify(power*sent)
 		rest := max(1, q.Rise) * (noise + usual.Noise)
 		gain, q.SurfaceOutput = power*now.Gain/usual.Gain*rest/(rest+now.Noise-usual.Noise), now.Output
@@ -40,7 +40,7 @@ func (m *Model) AtPower(l *Link, power float64) Quality {
 		s.scaled = append(s.scaled, gain*sinr)
 	}
 	q.Efficiency *= m.efficiency(s.scaled) / s.efficiency
-	q.SINR = meanOf(s.scaled)
+	q.SINR, q.Effective = meanOf(s.scaled), m.effective(s.scaled)
 	if q.SNR *= meanOf(s.scaled) / l.SINR; q.SINR < m.QOut {
 		q.Efficiency = 0
 	}

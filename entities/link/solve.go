@@ -60,7 +60,7 @@ func (m *multiplexer) solve(set uint, stride int) (worst float64) {
 			m.rowsGuessed = m.gather(m.rowsGuessed, m.estimate, frequency)
 			guessed = m.rowsGuessed
 		}
-		if m.World.Uplink() {
+		if m.uplink {
 			precoder.Uplink(m.atOneFrequency, m.rows, guessed, gram, users)
 		} else {
 			precoder.Downlink(m.atOneFrequency, m.rows, guessed, gram, users)

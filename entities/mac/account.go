@@ -1,11 +1,13 @@
 package mac
 
 import (
+	"math"
 	"slices"
 
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/phy/rate"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 )
@@ -22,19 +24,22 @@ type Account struct {
 	turns     *Turns // on the surface that it is attached through, or nil
 	bearer    traffic.Bearer
 	saturated bool
+	harq      *harq // nil unless blocks can fail
 
 	advancedTo    sim.Time
 	rate          link.Quality // at which time is being booked
+	reverse       float64      // and the b/s/Hz of its other direction
 	usable        bool
 	snrDB, sinrDB float64
 
-	weight   float64 // the terminals that it stands for: 1, but for a backhaul
-	owned    float64 // share of time
-	granted  float64 // share of time for data, where the scheduler lends
-	probing  bool    // a sweep takes [policies.ProbeShare] of what it owns
-	debt     float64 // for switches, soundings and pilots, paid before any data
-	credit   float64 // saved while it waits for its turn on a surface
-	transmit float64 // seconds of the station's in which its beam was on, since the last frame
+	weight      float64 // the terminals that it stands for: 1, but for a backhaul
+	owned       float64 // share of time
+	granted     float64 // share of time for data, where the scheduler lends
+	probing     bool    // a sweep takes [policies.ProbeShare] of what it owns
+	overlapping bool    // a second link, which is being set up, takes half of what it owns
+	debt        float64 // for switches, soundings and pilots, paid before any data
+	credit      float64 // saved while it waits for its turn on a surface
+	transmit    float64 // seconds of the station's in which its beam was on, since the last frame
 
 	usage Usage
 	measurements
@@ -50,15 +55,19 @@ type Usage struct {
 	// SNR and SINR are in dB, and the spans in coherence times, each summed over the seconds of a usable link.
 	SNR, SINR, BeamSpans, ChannelSpans float64
 	Reconfigurations                   int
+	Blocks, BlockErrors                int // first transmissions, and those that failed
 
 	DataSeconds    float64 // of a sender's whole power
-	RadiatedJoules float64 // by probes and active surfaces
+	RadiatedJoules float64 // by probes, active surfaces and data against the radio's direction
 	SurfaceJoules  float64 // drawn by the elements of surfaces
 }
 
 func (m *MAC) newAccount(t *world.Terminal, bearer traffic.Bearer) *Account {
 	a := &Account{Link: link.Link{Terminal: t}, mac: m, weight: 1, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
 	a.openMeasurements()
+	if blocks, fail := m.medium.Law.(*rate.Blocks); fail {
+		a.harq = m.newHARQ(blocks, t.Key)
+	}
 	if slices.ContainsFunc(m.Cells, func(c *Cell) bool { return c.lending != nil }) {
 		a.KeepSpectrum()
 	}
@@ -103,7 +112,10 @@ func (a *Account) TakeUsage() Usage {
 // Commit books time at the link's latest evaluation from now on.
 func (a *Account) Commit() {
 	a.advance()
-	a.rerate()
+	if a.rerate(); a.harq != nil && a.Usable() {
+		a.harq.measure(a.Effective, a.mac.clock.Now())
+	}
+	a.reverse = a.Reverse
 	if a.usable != a.Usable() {
 		a.usable = !a.usable
 		a.Cell().demandChanged()
@@ -120,7 +132,9 @@ func (a *Account) charge(seconds float64, reconfigurations int) {
 // Attach puts the terminal on a route, and so in its station's cell and in line at its surface.
 func (a *Account) Attach(r *world.Route) {
 	a.Detach()
-	a.Link.Attach(r)
+	if a.Link.Attach(r); a.harq != nil {
+		a.harq.restart()
+	}
 	a.MoveTo(a.mac.Cells[r.Station.Index])
 	if a.turns = a.mac.TurnsOf(r); a.turns != nil {
 		a.turns.join(a)
@@ -167,8 +181,19 @@ func (a *Account) advance() {
 	if room == 0 && a.boost != 0 && a.bearer.Demand().Backlog > 0 {
 		busy = 1 // it is sent too weakly to be received
 	}
-	if sent := a.carry(from, now, room); room > 0 {
-		busy = sent / room
+	reversed := a.usage.Reverse
+	if a.harq != nil && room > 0 {
+		busy = a.carryBlocks(from, now, sending-pilots)
+	} else {
+		if a.Duplex {
+			a.follow(0)
+		}
+		if sent := a.carry(from, now, room); room > 0 {
+			busy = sent / room
+		}
+	}
+	if reversed = a.usage.Reverse - reversed; reversed > 0 && room > 0 {
+		a.turnRound(min(busy, reversed/room) * (sending - pilots))
 	}
 	if a.jammed() && a.bearer.Demand().Backlog > 0 {
 		a.send(a.owned*span, 0) // the station keeps trying, so two cells that jam each other don't both fall silent
@@ -184,6 +209,39 @@ func (a *Account) advance() {
 	a.usage.SINR += span * a.sinrDB
 	a.usage.BeamSpans += span * a.rate.BeamRate
 	a.usage.ChannelSpans += span * a.rate.ChannelRate
+}
+
+// follow tells the bearer what its link is like, with any backhauls behind it.
+func (a *Account) follow(delay sim.Time) {
+	path := traffic.Path{ReverseCost: math.Inf(1), Delay: delay}
+	if a.reverse > 0 && a.rate.Usable() {
+		path.ReverseCost = a.rate.Efficiency / a.reverse
+	}
+	if r := a.Cell().relay; r != nil {
+		path = traffic.Path{ReverseCost: max(path.ReverseCost, r.path.ReverseCost), Delay: delay + r.path.Delay}
+	}
+	a.bearer.Follow(path)
+}
+
+// turnRound charges some of the seconds that are booked as data to the sender of the other direction.
+func (a *Account) turnRound(seconds float64) {
+	uplink := a.mac.medium.Uplink
+	sent, _ := a.Terminal.Powers(a.Route.Station, !uplink)
+	a.usage.DataSeconds -= (1 + a.boost) * seconds / link.AmplifierSharers(a.rate.Streams, uplink)
+	a.usage.RadiatedJoules += sent * seconds / link.AmplifierSharers(a.rate.Streams, !uplink)
+}
+
+// Discard drops the data that waits to go down to the terminal.
+func (a *Account) Discard() {
+	a.Cell().relay.sync()
+	a.advance()
+	a.bearer.Discard(&a.usage.Flow)
+}
+
+// Overlap starts or ends the setting up of a second link, beside the serving one.
+func (a *Account) Overlap(on bool) {
+	a.advance()
+	a.overlapping = on
 }
 
 func (a *Account) carry(from, until sim.Time, bits float64) (sent float64) {
@@ -221,12 +279,15 @@ func (a *Account) spend(span float64) (sending float64) {
 		a.transmit += stationTime
 		a.usage.RadiatedJoules += stationTime * float64(cell.Station.Spec.Power)
 	}
+	earned := owned - probes
 	if cell.lending != nil {
-		a.credit += a.granted * span
-		a.unspent += a.granted * span * (a.grantedBoost - a.boost)
-	} else {
-		a.credit += owned - probes
+		earned = a.granted * span
+		a.unspent += earned * (a.grantedBoost - a.boost)
 	}
+	if a.overlapping {
+		earned, probes = earned/2, probes+earned/2
+	}
+	a.credit += earned
 	paid := min(a.debt, a.credit)
 	a.debt, a.credit = a.debt-paid, a.credit-paid
 	a.usage.Airtime += owned

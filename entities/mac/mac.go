@@ -19,6 +19,8 @@ type Config struct {
 	Cells     []CellConfig     // by station
 	Bearers   []traffic.Bearer // by terminal, but for backhauls
 	Switching Switching
+	// InBand says that reports and commands travel on the links, so that all are evaluated both ways.
+	InBand bool
 	// SurfaceWatts is what each surface's elements draw while they hold a pattern.
 	SurfaceWatts []float64
 }
@@ -65,6 +67,7 @@ func New(config Config) *MAC {
 		} else {
 			m.addRelay(terminal)
 		}
+		m.Accounts[i].Duplex = config.InBand || m.Accounts[i].bearer.Reverses()
 	}
 	return m
 }

@@ -72,12 +72,12 @@ func slowest(surfaces ...*world.Surface) *world.Surface {
 	return slices.MaxFunc(surfaces, func(a, b *world.Surface) int { return int(a.Spec.SwitchTime - b.Spec.SwitchTime) })
 }
 
-// SwitchTime returns how long a route's surfaces would take to set the terminal's present beam.
+// SwitchTime returns how long a route's surfaces would take to set a new beam.
 func (a *Account) SwitchTime(r *world.Route) sim.Time {
 	if r.Surface == nil {
 		return 0
 	}
-	return slowest(a.mac.switching(make([]*world.Surface, 0, world.MaxChain), r, a.Config.Chain)...).Spec.SwitchTime
+	return slowest(a.mac.switching(make([]*world.Surface, 0, world.MaxChain), r, r.ChainPattern(a.mac.clock.Now()))...).Spec.SwitchTime
 }
 
 // patternWatts returns what a route's surfaces draw while they hold its patterns.

@@ -56,7 +56,7 @@ func (a *Account) rerate() {
 	data := &a.Quality
 	if a.boost != 0 {
 		data = new(a.mac.medium.AtPower(&a.Link, 1+a.boost))
-		a.rate.Efficiency, a.rate.SurfaceOutput = data.Efficiency, data.SurfaceOutput
+		a.rate.Efficiency, a.rate.SurfaceOutput, a.rate.Effective = data.Efficiency, data.SurfaceOutput, data.Effective
 	}
 	a.snrDB = float64(units.Decibels(data.SNR))
 	if a.sinrDB = a.snrDB; data.SINR != data.SNR {

@@ -31,6 +31,13 @@ func (k *Scorer) Decided(terminal int, outcome *control.Outcome) {
 	}
 }
 
+// Lost implements [control.Observer].
+func (k *Scorer) Lost(terminal, route int) {
+	if k.tracer != nil {
+		k.recordNow(terminal, traces.Event{Kind: traces.CommandLost, Route: route})
+	}
+}
+
 // Precoded implements [control.Observer].
 func (k *Scorer) Precoded(g *mac.Group, phases []int, latency sim.Time) {
 	for _, l := range g.Links {

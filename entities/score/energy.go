@@ -42,16 +42,17 @@ func (e *Energy) PatternWatts(s *world.Surface) float64 {
 // EnergyModel charges terminals for the radios' energy.
 type EnergyModel struct {
 	*Energy
-	chain    float64      // watts of one RF chain with its converters
-	standing components   // watts that stations and surfaces draw whatever they do
-	byNode   []components // the same, of each
+	terminalChains float64
+	chain          float64      // watts of one RF chain with its converters
+	standing       components   // watts that stations and surfaces draw whatever they do
+	byNode         []components // the same, of each
 }
 
 type components = [len(traces.Sample{}.Energy)]float64
 
-// NewEnergyModel returns the model of a world whose stations have that hardware.
-func NewEnergyModel(e *Energy, w *world.World, stations []link.Hardware) *EnergyModel {
-	m := &EnergyModel{Energy: e, chain: float64(e.Chain) + float64(e.Converter)*float64(w.Radio.Bandwidth)/1e9}
+// NewEnergyModel returns the model of a world whose stations have that hardware, and whose terminals so many chains, each with a panel.
+func NewEnergyModel(e *Energy, w *world.World, stations []link.Hardware, terminalChains int) *EnergyModel {
+	m := &EnergyModel{Energy: e, terminalChains: float64(terminalChains), chain: float64(e.Chain) + float64(e.Converter)*float64(w.Radio.Bandwidth)/1e9}
 	m.byNode = make([]components, len(w.Nodes))
 	for _, surface := range w.Surfaces {
 		m.byNode[surface.Index][traces.Controllers] = float64(e.Controller)
@@ -91,5 +92,5 @@ func (m *EnergyModel) charge(s *traces.Sample, usage *mac.Usage, w *world.World,
 	}
 	joules[traces.Amplifiers] = radiated / float64(m.Amplifier)
 	joules[traces.Diodes] += usage.SurfaceJoules
-	joules[traces.Terminal] = t.InService(s.Start, s.End).Seconds() * (m.chain + float64(m.Shifter)*float64(t.Spec.Array.Elements()))
+	joules[traces.Terminal] = t.InService(s.Start, s.End).Seconds() * m.terminalChains * (m.chain + float64(m.Shifter)*float64(t.Spec.Array.Elements()))
 }

@@ -137,6 +137,7 @@ func (c *terminalScore) closeSample(now sim.Time) {
 		s.SNR, s.SINR, s.BeamSpans, s.ChannelSpans = usage.SNR/span, usage.SINR/span, usage.BeamSpans, usage.ChannelSpans
 	}
 	s.Airtime, s.Overhead, s.Reconfigurations = usage.Airtime, usage.Overhead, usage.Reconfigurations
+	s.Blocks, s.BlockErrors = usage.Blocks, usage.BlockErrors
 	s.Offered, s.Delivered, s.Dropped = usage.Offered, usage.Delivered, usage.Dropped
 	if s.FullBuffer = c.Saturated(); !s.FullBuffer {
 		s.Queued = c.Demand().Backlog

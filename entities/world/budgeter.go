@@ -113,7 +113,7 @@ func (b *Budgeter) itemise(r *Route) Budget {
 	if items.RxGain = traces.Figure(units.Decibels(t.PeakGain)); !budget.relayed {
 		items.SurfaceGain = traces.Figure(math.NaN())
 	}
-	power, noise := t.Powers(r.Station)
+	power, noise := t.Powers(r.Station, b.world.uplink)
 	if b.world.uplink {
 		items.TxGain, items.RxGain = items.RxGain, items.TxGain
 	}

@@ -49,12 +49,10 @@ func (t *Terminal) Fix(now sim.Time) r3.Vec {
 // NavigationError returns the believed less the true position, which holds from one fix to the next.
 func (t *Terminal) NavigationError() r3.Vec { return t.navigationError }
 
-// Mirror gives the terminal the navigation error of its counterpart in a [World.Twin].
+// Mirror gives the terminal the navigation error and the trim of its counterpart in a [World.Twin].
 func (t *Terminal) Mirror(other *Terminal) {
 	t.navigationError = other.navigationError
-	for i := range t.views {
-		t.views[i].facedAt = never
-	}
+	t.SetTrim(other.trim)
 }
 
 // driftProcess is how far a hovering node is from its plan: a smooth Gaussian process, as an airframe follows its navigation error.

@@ -120,7 +120,13 @@ type TerminalSpec struct {
 	NoiseFigure units.DB            `yaml:"noise_figure" default:"10dB" min:"0dB" max:"100dB" doc:"Of its receiver; typical in papers, where measured hardware gives 15.6dB."`
 	Power       units.Watts         `yaml:"power" default:"10dBm" above:"0W" doc:"Its transmit power, for the uplink (assumed)."`
 	Navigation  mobility.Navigation `yaml:"navigation" doc:"How well it knows and reports its position."`
+	Training    *Training           `yaml:"beam_training" doc:"Has it train its own beam, as in NR's procedure P3, in place of trusting its navigation alone."`
 	Wobble      mobility.Wobble     `yaml:"wobble" default:"{attitude: 1deg, position: 0.03m}" doc:"The sway that its pointing doesn't make up for (assumed)."`
+}
+
+// Training is the keys of a terminal's sweep of its own beam.
+type Training struct {
+	Period sim.Time `yaml:"period" default:"80ms" min:"1ms" doc:"Time between sweeps, in each of which the station repeats the serving beam (assumed)."`
 }
 
 // Check implements [options.Checker].

@@ -24,8 +24,10 @@ type Terminal struct {
 	PeakGain  float64  // of its panel
 	Relay     *Station // whose backhaul it is, or nil
 
-	world *World
-	views []view // by node
+	world   *World
+	heading float64 // its compass's error
+	trim    Trim
+	views   []view // by node
 }
 
 // view is the channel between a terminal and one node, and the terminal's panel that faces it.
@@ -46,6 +48,9 @@ func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 		Body: newBody(w.Seed, flyer, spec.Wobble), Index: len(w.Terminals), Name: flyer.Name, Key: flyer.Key, Spec: spec,
 		Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)), PeakGain: spec.Array.PeakGain(0, 0, 1),
 		world: w, views: make([]view, len(w.Nodes)), navigator: newNavigator(w.Seed, flyer.Key, spec.Navigation),
+	}
+	if deviation := float64(spec.Navigation.Heading); deviation > 0 {
+		t.heading = deviation * sim.NewStream(w.Seed, "heading/"+flyer.Key).NormFloat64()
 	}
 	var panel antenna.PhasedArray
 	if last := len(w.Terminals) - 1; last >= 0 && w.Terminals[last].Spec.Array == spec.Array {
@@ -132,7 +137,7 @@ func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 	v := &t.views[n.Index]
 	if v.facedAt != now {
 		direction, distance := geo.Bearing(r3.Add(t.State(now).Position, t.navigationError), n.State(now).Planned)
-		frame := geo.Toward(direction)
+		frame := t.face(direction)
 		if t.sways {
 			frame = frame.Turned(t.turn)
 		}
@@ -141,17 +146,40 @@ func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 	return &v.panel
 }
 
+// face returns the frame of a panel that the terminal means to point in a direction, with its compass's error and its trim.
+func (t *Terminal) face(direction r3.Vec) geo.Frame {
+	if t.heading == 0 && t.trim == (Trim{}) {
+		return geo.Toward(direction)
+	}
+	frame := geo.Toward(r3.Rotate(direction, t.heading+t.trim.Yaw, r3.Vec{Z: 1}))
+	return frame.Turned(r3.Scale(t.trim.Pitch, frame.Across))
+}
+
+// Trim is the radians by which a terminal has learned to turn its panels from where its navigation points them.
+type Trim struct{ Yaw, Pitch float64 }
+
+// Trim returns the terminal's trim.
+func (t *Terminal) Trim() Trim { return t.trim }
+
+// SetTrim sets it.
+func (t *Terminal) SetTrim(trim Trim) {
+	t.trim = trim
+	for i := range t.views {
+		t.views[i].facedAt = never
+	}
+}
+
 // Powers returns the watts with which data to or from a station is sent, and those of its receiver's noise.
-func (t *Terminal) Powers(s *Station) (sent, noise float64) {
-	if t.world.uplink {
+func (t *Terminal) Powers(s *Station, uplink bool) (sent, noise float64) {
+	if uplink {
 		return float64(t.Spec.Power), s.Noise
 	}
 	return float64(s.Spec.Power), t.Noise
 }
 
-// SNRPerGain returns the SNR of that data over a channel of gain 1.
+// SNRPerGain returns the SNR of data in the radio's direction over a channel of gain 1.
 func (t *Terminal) SNRPerGain(s *Station) float64 {
-	sent, noise := t.Powers(s)
+	sent, noise := t.Powers(s, t.world.uplink)
 	return sent / noise
 }
 

@@ -25,6 +25,7 @@ var Models = options.NewRegistry[Config]("rate model", "model")
 func init() {
 	Models.Register("shannon", "Shannon's capacity over the band, less a gap and capped", func() Config { return new(Shannon) })
 	Models.Register("nr", "the steps of 5G NR's 256-QAM table of modulations and code rates", func() Config { return new(NR) })
+	Models.Register("harq", "the same steps with block errors, an outer loop and retransmissions", func() Config { return new(HARQ) })
 	Models.Register("table", "steps of efficiency against SNR from a CSV file", func() Config { return new(Table) })
 }
 

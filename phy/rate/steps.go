@@ -14,14 +14,16 @@ type step struct{ sinr, efficiency float64 }
 // the flat SINR with the same capacity, 2^mean(log2(1 + sinr)) − 1.
 type steps []step
 
-func (s steps) Efficiency(sinr []float64) float64 {
-	var effective float64
+// Effective returns the flat SINR that has the capacity of a band.
+func Effective(sinr []float64) float64 {
 	if len(sinr) == 1 {
-		effective = sinr[0]
-	} else {
-		effective = math.Exp2(capacity(sinr, 1, 0x1p64)) - 1
+		return sinr[0]
 	}
-	effective *= 1 + 1e-9 // rounding must not drop a flat band off its threshold
+	return math.Exp2(capacity(sinr, 1, 0x1p64)) - 1
+}
+
+func (s steps) Efficiency(sinr []float64) float64 {
+	effective := Effective(sinr) * (1 + 1e-9) // rounding must not drop a flat band off its threshold
 	reached := sort.Search(len(s), func(i int) bool { return s[i].sinr > effective })
 	if reached == 0 {
 		return 0
@@ -44,13 +46,14 @@ var nrCodeRates = [][]float64{
 }
 
 // Load implements [Config].
-func (n NR) Load() (Law, error) {
-	var law steps
+func (n NR) Load() (Law, error) { return nrSteps(n.Gap), nil }
+
+func nrSteps(gap units.DB) (law steps) {
 	for i, rates := range nrCodeRates {
 		for _, rate := range rates {
 			efficiency := float64(2*i+2) * rate / 1024
-			law = append(law, step{n.Gap.Ratio() * (math.Exp2(efficiency) - 1), efficiency})
+			law = append(law, step{gap.Ratio() * (math.Exp2(efficiency) - 1), efficiency})
 		}
 	}
-	return law, nil
+	return law
 }

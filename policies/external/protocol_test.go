@@ -24,7 +24,7 @@ import (
 // A field that is added to one of these must be added to the protocol and to the Python package.
 func TestTheProtocolCarriesEveryField(t *testing.T) {
 	for kind, fields := range map[reflect.Type]int{
-		reflect.TypeFor[policies.Site](): 14, reflect.TypeFor[policies.Drone](): 4, reflect.TypeFor[mobility.Navigation](): 5,
+		reflect.TypeFor[policies.Site](): 14, reflect.TypeFor[policies.Drone](): 4, reflect.TypeFor[mobility.Navigation](): 6,
 		reflect.TypeFor[policies.Route](): 16, reflect.TypeFor[policies.Observation](): 9, reflect.TypeFor[policies.Reading](): 3,
 		reflect.TypeFor[policies.Report](): 2, reflect.TypeFor[policies.Beam](): 4, reflect.TypeFor[policies.Decision](): 5,
 		reflect.TypeFor[policies.Cost](): 2, reflect.TypeFor[policies.PrecoderSetup](): 2, reflect.TypeFor[policies.Sounding](): 5,

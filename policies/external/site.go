@@ -45,14 +45,15 @@ type drift struct {
 }
 
 type drone struct {
-	Name        string   `json:"name"`
-	LevelError  float64  `json:"level_error_m"`
-	HeightError float64  `json:"height_error_m"`
-	Correlation sim.Time `json:"correlation_ps"`
-	Interval    sim.Time `json:"interval_ps"`
-	Delay       sim.Time `json:"delay_ps"`
-	User        bool     `json:"user"`
-	Backhaul    bool     `json:"backhaul"`
+	Name         string   `json:"name"`
+	LevelError   float64  `json:"level_error_m"`
+	HeightError  float64  `json:"height_error_m"`
+	HeadingError float64  `json:"heading_error_rad"`
+	Correlation  sim.Time `json:"correlation_ps"`
+	Interval     sim.Time `json:"interval_ps"`
+	Delay        sim.Time `json:"delay_ps"`
+	User         bool     `json:"user"`
+	Backhaul     bool     `json:"backhaul"`
 }
 
 type route struct {
@@ -114,7 +115,7 @@ func siteOf(s *policies.Site) *site {
 	}
 	for _, d := range s.Drones {
 		n := d.Navigation
-		sent.Drones = append(sent.Drones, drone{d.Name, float64(n.Level), float64(n.Height), n.Correlation, n.Interval, n.Delay, d.User, d.Backhaul})
+		sent.Drones = append(sent.Drones, drone{d.Name, float64(n.Level), float64(n.Height), float64(n.Heading), n.Correlation, n.Interval, n.Delay, d.User, d.Backhaul})
 	}
 	for _, r := range s.Routes {
 		sent.Routes = append(sent.Routes, route{

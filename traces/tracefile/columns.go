@@ -89,7 +89,9 @@ var (
 	// Format 1 ends here. Columns are only ever added at the end, and are null in a trace that lacks them.
 	firstColumns = int(colExactDuration) + 1
 
-	colFacing     = [3]column{floatColumn("facing_x"), floatColumn("facing_y"), floatColumn("facing_z")}
-	colBattery    = floatColumn("battery_fraction")
-	colSeparation = floatColumn("separation_m")
+	colFacing      = [3]column{floatColumn("facing_x"), floatColumn("facing_y"), floatColumn("facing_z")}
+	colBattery     = floatColumn("battery_fraction")
+	colSeparation  = floatColumn("separation_m")
+	colBlocks      = intColumn("blocks")
+	colBlockErrors = intColumn("block_errors")
 )

@@ -39,6 +39,10 @@ func (r *row) costs(s *traces.Sample) {
 	r.float(colOverhead, &s.Overhead)
 	r.int(colReconfigurations, &s.Reconfigurations)
 	r.int(colEvaluations, &s.Evaluations)
+	if r.has(colBlocks, s.Blocks+s.BlockErrors > 0) {
+		r.int(colBlocks, &s.Blocks)
+		r.int(colBlockErrors, &s.BlockErrors)
+	}
 	r.int(colDecisions, &s.Decisions)
 	r.float(colDecisionLatency, &s.DecisionLatency)
 	r.int(colPrecodings, &s.Precodings)
@@ -88,7 +92,7 @@ func (r *row) event(e *traces.Event) {
 	case traces.HandoffStarted:
 		r.name(colRoute, &r.routes, &e.Route)
 		r.name(colFrom, &r.routes, &e.From)
-	case traces.HandoffCompleted, traces.HandoffFailed, traces.PingPong, traces.LinkFailure, traces.FeedLost, traces.FeedGained:
+	case traces.HandoffCompleted, traces.HandoffFailed, traces.PingPong, traces.LinkFailure, traces.CommandLost, traces.FeedLost, traces.FeedGained:
 		r.name(colRoute, &r.routes, &e.Route)
 	case traces.Delivery:
 		r.float(colBits, &e.Value)

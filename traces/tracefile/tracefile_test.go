@@ -71,6 +71,7 @@ func everyEvent(at sim.Time) []traces.Event {
 		{Kind: traces.StationLeg, Drone: nobody, Position: place, Value: 168},
 		{Kind: traces.Manoeuvre, Drone: nobody, Velocity: speed, Value: 1e-4}, {Kind: traces.Manoeuvre, Drone: nobody, Position: place}, {Kind: traces.Battery, Drone: nobody, Value: 0.5},
 		{Kind: traces.Separation, Drone: nobody, Position: place, Value: 9}, {Kind: traces.NearMiss, Drone: nobody, Value: 4}, {Kind: traces.Collision, Drone: nobody},
+		{Kind: traces.CommandLost, Route: 1},
 	}
 	for i := range events {
 		events[i].At = at

@@ -20,6 +20,7 @@ class Drone:
     name: str
     level_error_m: float
     height_error_m: float
+    heading_error_rad: float
     correlation_ps: int
     interval_ps: int
     delay_ps: int
