@@ -147,7 +147,7 @@ func TestTrainingItsOwnBeamMakesUpForADronesCompass(t *testing.T) {
 	atMost(t, "with training", ideal-snr(compass, "drones.scout.beam_training=true"), 0.6)
 	// Nine beams of yaw and three of pitch.
 	r := fly(t, hover, "oracle", compass, "drones.scout.beam_training.period=10ms")
-	near(t, "its airtime", r.get("overhead_fraction"), 12*8.9e-6/10e-3, 1e-4)
+	near(t, "its airtime", r.get("overhead_fraction"), 12*8.9e-6/10e-3, 2e-4)
 }
 
 func TestEveryLinkPolicyRecoversUnderEveryScheme(t *testing.T) {

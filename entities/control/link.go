@@ -74,9 +74,9 @@ func (l *Link) survives(c *handover.Connection) bool {
 	return l.losses == nil || l.losses[c.Terminal.Index].Float64() >= float64(l.Loss)
 }
 
-// open reports whether messages pass between a terminal and the network now. One without a route has random access.
+// open reports whether messages pass between a terminal and the network now. One that has yet to get a link has random access.
 func (l *Link) open(c *handover.Connection) bool {
-	return !l.InBand() || !c.Attached || c.Usable() && c.Reverse > 0
+	return !l.InBand() || !c.Attached || c.Accessing() || c.Usable() && c.Reverse > 0
 }
 
 // carries reports whether a report or a manoeuvre that is sent now gets through.

@@ -72,6 +72,9 @@ func (c *Connection) Established() bool { return c.established }
 // Accessed reports whether the terminal has ever had a usable link.
 func (c *Connection) Accessed() bool { return c.accessed }
 
+// Accessing reports whether the terminal has yet to get a usable link, since the start or since its last failure.
+func (c *Connection) Accessing() bool { return !c.accessed || c.recovering }
+
 // Serve puts a beam of a route to use, and reports whether that is a change. The link must then be evaluated again.
 // No station but its donor takes a backhaul, which then stays as it was.
 func (c *Connection) Serve(r *world.Route, beam policies.Beam, config world.BeamConfig) (changed bool) {
