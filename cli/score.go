@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/dlmdc"
 	"github.com/skybeam-sim/skybeam/policies/dlmdc/paper"
+	"github.com/skybeam-sim/skybeam/policies/external"
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/policies/history"
 	"github.com/skybeam-sim/skybeam/scenarios"
@@ -34,10 +37,14 @@ and dl-mdc's twin. A scenario is flown under its own seeds, which training never
 a CSV file, the flights that the model learnt from are left out.`,
 		Example: `  skybeam score --model gru-paper --scenario paper-drones
   skybeam score --model measured.safetensors --data flights.csv
+  skybeam score --model 'exec:command=python3 lstm.py' --scenario downtown
   skybeam score --model dl-mdc --data H.npy --snr 5dB`,
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := flags.open(c, command, args, true); err != nil {
 				return err
+			}
+			if namesPolicy(name, flags.defined) {
+				return c.scorePredictor(command, &flags.exampleFlags, name)
 			}
 			file, err := readModel(name)
 			switch {
@@ -50,17 +57,14 @@ a CSV file, the flights that the model learnt from are left out.`,
 			case file != nil && file.Policy == paper.Name:
 				return c.scorePrecoder(command, &flags, paper.Name, &paper.Config{Model: options.Path(name)})
 			}
-			if err := refuseFlags(command, "is for a precoder's model", "snr", "bits"); err != nil {
-				return err
-			}
-			if err := refuseSet(flags.scenario, scenarios.LinkSlot); err != nil {
+			if err := refuseForLink(command, flags.scenario); err != nil {
 				return err
 			}
 			return c.scoreLink(command, &flags.exampleFlags, name, file)
 		},
 	}
 	flags.addTo(command, flightsHelp+", or "+channelsHelp)
-	command.Flags().StringVar(&name, "model", "", "a `FILE` from train, or gru, gru-paper or dl-mdc for the built-in one")
+	command.Flags().StringVar(&name, "model", "", "a `FILE` from train; gru, gru-paper or dl-mdc; or a predictor, as exec:command=…")
 	cobra.CheckErr(command.MarkFlagRequired("model"))
 	return command
 }
@@ -88,12 +92,14 @@ func (c *console) scoreLink(command *cobra.Command, flags *exampleFlags, name st
 		if flags.scenario == nil {
 			return options.Faultf(name, 0, "did not learn from a history of positions and beams, which is all that a file has; give --scenario, or train a model with skybeam train link --data")
 		}
-		score, err := flown.Score(command.Context(), flags.scenario, file, flags.workers)
-		if err != nil {
-			return err
+		model, err := gru.Embedded()
+		if file != nil {
+			model, err = gru.Load(file)
 		}
-		result := linkScore{score, history.Offset, fmt.Sprintf("%s from seed %d, in flight, where only repeat-last is told the best beam", flags.scenario.Name, flags.scenario.Seed), flags.caveats()}
-		return show(c, result, result.writeTo)
+		if err != nil {
+			return gru.Refusal(name, err)
+		}
+		return c.scoreFlown(command, flags, history.Offset, flown.PilotOf(model))
 	}
 	model, err := histories.Open(file)
 	if err != nil {
@@ -108,6 +114,43 @@ func (c *console) scoreLink(command *cobra.Command, flags *exampleFlags, name st
 		return err
 	}
 	result := linkScore{histories.Score(model.Model, examples), model.Policy, which, flags.caveats()}
+	return show(c, result, result.writeTo)
+}
+
+func refuseForLink(command *cobra.Command, scenario *scenarios.Scenario) error {
+	return cmp.Or(refuseFlags(command, "is for a precoder's model", "snr", "bits"), refuseSet(scenario, scenarios.LinkSlot))
+}
+
+// namesPolicy reports whether --model names a program or a definition, and so no file.
+func namesPolicy(text string, defined []options.Definition) bool {
+	name, _, hasOptions := strings.Cut(text, ":")
+	return name == "exec" && hasOptions || slices.ContainsFunc(defined, func(d options.Definition) bool { return d.Name == name })
+}
+
+func (c *console) scorePredictor(command *cobra.Command, flags *exampleFlags, text string) error {
+	if flags.scenario == nil {
+		return badInput("a predictor is scored in flight, as a file has no probes or map to make its inputs of; give --scenario in place of --data")
+	}
+	if err := refuseForLink(command, flags.scenario); err != nil {
+		return err
+	}
+	policy, err := scenarios.LinkSlot.Parse(text, flags.defined...)
+	if err != nil {
+		return err
+	}
+	program, isProgram := policy.Config.(*external.Config)
+	if !isProgram {
+		return badInput("--model: %s is neither a model nor a program; give a file, or a predictor as exec:command=…", text)
+	}
+	return c.scoreFlown(command, flags, cmp.Or(policy.Label, policy.Name), program.Watched)
+}
+
+func (c *console) scoreFlown(command *cobra.Command, flags *exampleFlags, name string, pilot flown.Pilot) error {
+	score, err := flown.Score(command.Context(), flags.scenario, pilot, flags.workers)
+	if err != nil {
+		return err
+	}
+	result := linkScore{score, name, fmt.Sprintf("%s from seed %d, in flight, where only repeat-last is told the best beam", flags.scenario.Name, flags.scenario.Seed), flags.caveats()}
 	return show(c, result, result.writeTo)
 }
 

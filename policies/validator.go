@@ -54,7 +54,7 @@ func (r *Validator) CheckBeam(beam Beam) error {
 
 // CheckDecision says what is wrong with a decision, its probes apart, if anything.
 func (r *Validator) CheckDecision(decision *Decision) error {
-	switch err := decision.Cost.check(); {
+	switch err := decision.Cost.Check(); {
 	case err != nil:
 		return err
 	case decision.Phases != nil:
@@ -102,10 +102,11 @@ func (p *Pattern) Check(frontEnd FrontEnd, users int) error {
 	if notFinite(power) {
 		return errors.New("gave a digital matrix whose power is not a finite number")
 	}
-	return p.Cost.check()
+	return p.Cost.Check()
 }
 
-func (c Cost) check() error {
+// Check says what is wrong with a cost, if anything.
+func (c Cost) Check() error {
 	if c.Operations < 0 || notFinite(c.Operations) {
 		return fmt.Errorf("counted %v operations; give a finite number, 0 or more", c.Operations)
 	}
@@ -129,5 +130,5 @@ func CheckManoeuvres(fliers []Flier, manoeuvres []Manoeuvre, cost Cost) error {
 			return fmt.Errorf("gave the drone %q a facing, though its panels point by themselves; give it none", name)
 		}
 	}
-	return cost.check()
+	return cost.Check()
 }

@@ -3,6 +3,7 @@ package external_test
 import (
 	"bufio"
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -68,6 +69,18 @@ func play(steps []string) {
 			if grandchild.Start() != nil {
 				os.Exit(9)
 			}
+		case "keep":
+			for len(read()) > 0 {
+				fmt.Println(text)
+			}
+		case "send":
+			read()
+			message, _ := hex.DecodeString(text)
+			os.Stdout.Write(message)
+		case "predict":
+			predict(input, text)
+		case "focus":
+			focus(input, text)
 		case "pause":
 			time.Sleep(1200 * time.Millisecond)
 		case "hang":

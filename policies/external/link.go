@@ -5,19 +5,23 @@ import (
 	"math"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
 // NewLink implements [policies.LinkConfig].
-func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
+func (c *Config) NewLink(site *policies.Site) (policies.Link, error) { return c.newLink(site, nil) }
+
+// newLink takes any link policy if watch is nil, and else only a predictor.
+func (c *Config) newLink(site *policies.Site, watch func(*gru.Step)) (policies.Link, error) {
 	p, err := c.start()
 	if err != nil {
 		return nil, err
 	}
 	l := &programLink{process: p}
-	if err := p.greet("the link policy", func() (err error) {
-		l.link, err = Converse(p, site)
+	if err := p.begin("the link policy", func() (err error) {
+		l.link, err = converse(p, site, watch)
 		return err
 	}); err != nil {
 		return nil, err
@@ -36,8 +40,21 @@ func (l *programLink) Decide(observations []policies.Observation, decisions []po
 
 // Converse greets a peer, and returns it as a link policy. Closing that leaves the peer open.
 func Converse(peer Peer, site *policies.Site) (policies.Link, error) {
-	l := &link{peer: peer, site: site, validator: policies.NewValidator(site), motions: motionsOf(site), source: source{site: site}}
-	return l, greet(peer, greeting{Protocol: Version, Slot: "link", Seed: site.Seed, Site: siteOf(site)}, &l.source)
+	return converse(peer, site, nil)
+}
+
+func converse(peer Peer, site *policies.Site, watch func(*gru.Step)) (policies.Link, error) {
+	l := &link{peer: peer, site: site, validator: policies.NewValidator(site), motions: motionsOf(site), source: source{site: site}, phases: []float64{}}
+	answer, err := greet(peer, greeting{Protocol: Version, Slot: "link", Seed: site.Seed, Site: siteOf(site)}, &l.source)
+	switch {
+	case err != nil:
+		return nil, err
+	case answer.Predictor != nil:
+		return newPredictorLink(peer, site, answer, watch)
+	case watch != nil:
+		return nil, errNoPredictor
+	}
+	return l, nil
 }
 
 type link struct {
@@ -46,6 +63,7 @@ type link struct {
 	validator *policies.Validator
 	motions   motions
 	source    source
+	phases    []float64 // of the last decisions; never nil, which would hide an empty list
 }
 
 type request struct {
@@ -83,9 +101,9 @@ type linkAnswer struct {
 func (a *linkAnswer) answered() bool { return a.Decisions != nil }
 
 type decision struct {
-	Use    beam      `json:"use"`
-	Phases []float64 `json:"phases"`
-	Probes []beam    `json:"probes"`
+	Use    beam             `json:"use"`
+	Phases numbers[float64] `json:"phases"`
+	Probes []beam           `json:"probes"`
 	cost
 }
 
@@ -98,8 +116,9 @@ func (l *link) Decide(observations []policies.Observation, decisions []policies.
 	if len(answers) != len(observations) {
 		return fmt.Errorf("gave %d decisions for %d observations; give one for each, in order", len(answers), len(observations))
 	}
+	l.phases = l.phases[:0]
 	for i := range answers {
-		if err := l.accept(&answers[i], &decisions[i]); err != nil {
+		if err := l.accept(&answers[i], answer.attached, &decisions[i]); err != nil {
 			return fmt.Errorf("for drone %q: %w", l.site.Drones[observations[i].Drone].Name, err)
 		}
 	}
@@ -123,8 +142,15 @@ func (l *link) requestOf(observations []policies.Observation) request {
 }
 
 // accept checks here what the network would, so that the fault is put down to the command.
-func (l *link) accept(given *decision, into *policies.Decision) (err error) {
-	*into = policies.Decision{Use: given.Use != nil, Phases: given.Phases, Cost: given.convert()}
+func (l *link) accept(given *decision, attached payload, into *policies.Decision) (err error) {
+	*into = policies.Decision{Use: given.Use != nil, Cost: given.convert()}
+	if given.Phases.given() {
+		before := len(l.phases)
+		if l.phases, err = given.Phases.appendTo(l.phases, attached); err != nil {
+			return err
+		}
+		into.Phases = l.phases[before:]
+	}
 	if into.Use {
 		if into.Beam, err = given.Use.convert(); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/skybeam-sim/skybeam/policies"
@@ -17,15 +18,16 @@ func (c *Config) NewPrecoder(setup policies.PrecoderSetup) (policies.Precoder, e
 	for _, f := range setup.FrontEnds {
 		hello.FrontEnds = append(hello.FrontEnds, frontEnd(f))
 	}
-	if err := p.greet("the precoder", func() error { return greet(p, hello, &source{}) }); err != nil {
+	if err := p.greet("the precoder", hello, &source{}); err != nil {
 		return nil, err
 	}
-	return &precoder{p, setup.FrontEnds}, nil
+	return &precoder{process: p, frontEnds: setup.FrontEnds}, nil
 }
 
 type precoder struct {
 	*process
 	frontEnds []policies.FrontEnd
+	out       outbox
 }
 
 type frontEnd struct {
@@ -44,13 +46,13 @@ type sounding struct {
 
 // matrix holds complex numbers, row-major.
 type matrix struct {
-	Real []float64 `json:"real"`
-	Imag []float64 `json:"imag"`
+	Real numbers[float64] `json:"real"`
+	Imag numbers[float64] `json:"imag"`
 }
 
 type pattern struct {
-	Phases  []int   `json:"phases"`
-	Digital *matrix `json:"digital"`
+	Phases  numbers[int] `json:"phases"`
+	Digital *matrix      `json:"digital"`
 	cost
 }
 
@@ -59,23 +61,24 @@ func (p *precoder) Precode(soundings []policies.Sounding, patterns []policies.Pa
 		Soundings []sounding `json:"soundings"`
 	}
 	for _, s := range soundings {
-		message.Soundings = append(message.Soundings, sounding{s.At, s.FrontEnd, s.Users, matrixOf(s.Channel), s.SNR})
+		message.Soundings = append(message.Soundings, sounding{s.At, s.FrontEnd, s.Users, p.matrixOf(s.Channel), s.SNR})
 	}
 	return p.within(p.answer, func() error {
 		var answer struct {
 			Patterns []pattern `json:"patterns"`
 		}
-		if err := send(p, message); err != nil {
+		if err := post(p, &p.out, message); err != nil {
 			return err
 		}
-		if err := receive(p, &answer); err != nil {
+		attached, err := receive(p, &answer)
+		if err != nil {
 			return err
 		}
 		if len(answer.Patterns) != len(soundings) {
 			return fmt.Errorf("gave %d patterns for %d soundings; give one for each, in order", len(answer.Patterns), len(soundings))
 		}
 		for i, s := range soundings {
-			if err := answer.Patterns[i].accept(&patterns[i], p.frontEnds[s.FrontEnd], s.Users); err != nil {
+			if err := answer.Patterns[i].accept(attached, &patterns[i], p.frontEnds[s.FrontEnd], s.Users); err != nil {
 				return err
 			}
 		}
@@ -83,24 +86,38 @@ func (p *precoder) Precode(soundings []policies.Sounding, patterns []policies.Pa
 	})
 }
 
-func (p *pattern) accept(into *policies.Pattern, f policies.FrontEnd, users int) error {
-	into.Phases, into.Digital, into.Cost = append(into.Phases[:0], p.Phases...), nil, p.convert()
-	if m := p.Digital; m != nil {
-		if len(m.Real) != len(m.Imag) {
-			return fmt.Errorf("gave a digital matrix of %d real and %d imaginary parts", len(m.Real), len(m.Imag))
-		}
-		into.Digital = make([]complex128, len(m.Real))
-		for i := range into.Digital {
-			into.Digital[i] = complex(m.Real[i], m.Imag[i])
+func (p *pattern) accept(attached payload, into *policies.Pattern, f policies.FrontEnd, users int) (err error) {
+	into.Digital, into.Cost = nil, p.convert()
+	if into.Phases, err = p.Phases.appendTo(into.Phases[:0], attached); err != nil {
+		return err
+	}
+	if p.Digital != nil {
+		if into.Digital, err = p.Digital.entries(attached); err != nil {
+			return err
 		}
 	}
 	return into.Check(f, users)
 }
 
-func matrixOf(entries []complex128) matrix {
-	m := matrix{make([]float64, len(entries)), make([]float64, len(entries))}
-	for i, entry := range entries {
-		m.Real[i], m.Imag[i] = real(entry), imag(entry)
+func (m *matrix) entries(attached payload) ([]complex128, error) {
+	reals, realErr := m.Real.appendTo(nil, attached)
+	imags, imagErr := m.Imag.appendTo(nil, attached)
+	if err := cmp.Or(realErr, imagErr); err != nil {
+		return nil, err
 	}
-	return m
+	if len(reals) != len(imags) {
+		return nil, fmt.Errorf("gave a digital matrix of %d real and %d imaginary parts", len(reals), len(imags))
+	}
+	entries := make([]complex128, len(reals))
+	for i := range entries {
+		entries[i] = complex(reals[i], imags[i])
+	}
+	return entries, nil
+}
+
+func (p *precoder) matrixOf(entries []complex128) matrix {
+	return matrix{
+		pack(&p.out, p.binary, float64Type, len(entries), func(i int) float64 { return real(entries[i]) }),
+		pack(&p.out, p.binary, float64Type, len(entries), func(i int) float64 { return imag(entries[i]) }),
+	}
 }

@@ -22,6 +22,7 @@ type process struct {
 	input, output   *os.File
 	lines           *bufio.Scanner
 	answer, startup allowance
+	binary          bool // as in its welcome
 
 	family  *family
 	state   *os.ProcessState // set once exited is closed
@@ -112,7 +113,7 @@ func (p *process) Receive() ([]byte, error) {
 		return p.lines.Bytes(), nil
 	}
 	if errors.Is(p.lines.Err(), bufio.ErrTooLong) {
-		return nil, fmt.Errorf("printed a line past the limit of %d MiB", longestLine>>20)
+		return nil, fmt.Errorf("printed a line or bytes past the limit of %d MiB", longestLine>>20)
 	}
 	<-p.exited
 	return nil, cmp.Or(p.cutOffFor(), fmt.Errorf("ended without answering (%v)", p.state))
@@ -134,13 +135,22 @@ func (p *process) within(limit allowance, converse func() error) error {
 	return nil
 }
 
-// greet is the first exchange, for the policy in some role.
-func (p *process) greet(role string, converse func() error) error {
+// begin is the first exchange, for the policy in some role.
+func (p *process) begin(role string, converse func() error) error {
 	p.role = role
 	if err := p.within(p.startup, converse); err != nil {
 		return fmt.Errorf("%s failed at 0s, while starting: %w", role, err)
 	}
 	return nil
+}
+
+// greet begins with a greeting and no more.
+func (p *process) greet(role string, hello greeting, from *source) error {
+	return p.begin(role, func() error {
+		answer, err := greet(p, hello, from)
+		p.binary = err == nil && answer.Binary
+		return err
+	})
 }
 
 var errLingered = errors.New("was killed, as it didn't end when its input did")

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/gru"
 )
 
 // question is what a policy may send in place of an answer that it owes.
@@ -19,6 +20,7 @@ type question struct {
 		flightQuestions
 		roundQuestions
 	} `json:"ask"`
+	attached payload // the bytes that came with the line
 }
 
 func (q *question) asked() *question { return q }
@@ -49,8 +51,9 @@ type siteQuestions struct {
 		sightLine
 		Limit float64 `json:"limit_m"`
 	} `json:"clearances"`
-	Blocked   []sightLine `json:"blocked"`
-	Buildings bool        `json:"buildings"`
+	Blocked    []sightLine `json:"blocked"`
+	Buildings  bool        `json:"buildings"`
+	InputNames bool        `json:"input_names"`
 }
 
 type budgetCase struct {
@@ -78,6 +81,7 @@ type reply struct {
 	Blocked    []bool     `json:"blocked,omitzero"`
 	Buildings  []building `json:"buildings,omitzero"`
 	Rates      []float64  `json:"rates_bps,omitzero"`
+	InputNames []string   `json:"input_names,omitzero"`
 	flightReplies
 }
 
@@ -128,6 +132,9 @@ func (q *siteQuestions) replyFrom(site *policies.Site, r *reply) error {
 			return fmt.Errorf("asked for a clearance with a limit_m of %v; give above 0 and up to %d", line.Limit, longestClearance)
 		}
 		r.Clearances = append(r.Clearances, site.City.NewSight().Clearance(from, to, line.Limit))
+	}
+	if q.InputNames {
+		r.InputNames = gru.InputNames()
 	}
 	if q.Buildings {
 		r.Buildings = []building{}

@@ -17,7 +17,7 @@ func (c *Config) NewScheduler(of *policies.Cell) (policies.Scheduler, error) {
 		return nil, err
 	}
 	hello := greeting{Protocol: Version, Slot: "scheduler", Seed: of.Seed, Cell: &cell{of.Station, of.Drones, of.Frame, of.PeakPower}}
-	if err := p.greet(fmt.Sprintf("the scheduler of station %q", of.Station), func() error { return greet(p, hello, &source{}) }); err != nil {
+	if err := p.greet(fmt.Sprintf("the scheduler of station %q", of.Station), hello, &source{}); err != nil {
 		return nil, err
 	}
 	return &scheduler{process: p, peak: of.PeakPower}, nil

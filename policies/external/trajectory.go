@@ -22,7 +22,7 @@ func (c *Config) NewTrajectory(site *policies.FlightSite) (policies.Trajectory, 
 		})
 	}
 	t := &trajectory{process: p, site: site, motions: motionsOf(&site.Site), source: source{site: &site.Site, flight: site}}
-	if err := p.greet("the trajectory policy", func() error { return greet(p, hello, &t.source) }); err != nil {
+	if err := p.greet("the trajectory policy", hello, &t.source); err != nil {
 		return nil, err
 	}
 	return t, nil

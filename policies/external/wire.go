@@ -20,9 +20,9 @@ const Version = 1
 
 // Peer is the other end of a conversation.
 type Peer interface {
-	// Send takes a line with its newline.
+	// Send takes a line with its newline, after any bytes that go with it.
 	Send(line []byte) error
-	// Receive returns a line, which holds until the next call.
+	// Receive returns what a scanner from [NewScanner] does, which holds until the next call.
 	Receive() ([]byte, error)
 }
 
@@ -31,10 +31,11 @@ const (
 	longestBanner = 1 << 20
 )
 
-// NewScanner returns a reader of the protocol's lines.
+// NewScanner returns a reader of the protocol's lines. A line that bytes come before is returned together with them.
 func NewScanner(r io.Reader) *bufio.Scanner {
 	lines := bufio.NewScanner(r)
 	lines.Buffer(make([]byte, 64<<10), longestLine)
+	lines.Split(scanMessages)
 	return lines
 }
 
@@ -55,12 +56,17 @@ func send[Message any](peer Peer, message Message) error {
 	return peer.Send(append(line, '\n'))
 }
 
-func receive[Answer any](peer Peer, into *Answer) error {
-	line, err := nextLine(peer)
+// receive returns the bytes that came with the answer, which hold until the peer is next read.
+func receive[Answer any](peer Peer, into *Answer) (payload, error) {
+	message, err := nextLine(peer)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return decode(line, into)
+	attached, line := detach(message)
+	if len(line) == 0 {
+		return nil, errors.New("printed no line after its bytes; the line follows the last byte at once")
+	}
+	return attached, decode(line, into)
 }
 
 // answerOrQuestion is a line from a program that owes an answer.
@@ -75,7 +81,7 @@ func exchange[Line any, Pointer answerOrQuestion[Line], Message any](peer Peer, 
 	err := send(peer, message)
 	for err == nil {
 		line := Pointer(new(Line))
-		if err = receive(peer, (*Line)(line)); err != nil {
+		if line.asked().attached, err = receive(peer, (*Line)(line)); err != nil {
 			break
 		}
 		if line.answered() {
@@ -101,13 +107,15 @@ type greeting struct {
 
 // welcome is the answer to a greeting, or a question that comes before it.
 type welcome struct {
-	Protocol *int `json:"protocol"`
+	Protocol  *int        `json:"protocol"`
+	Binary    bool        `json:"binary"` // whether the program wants arrays as bytes
+	Predictor *predicting `json:"predictor"`
 	question
 }
 
 // greet sends the greeting and waits to be welcomed. Libraries print as they
 // load, before a program can stop them, so until then other text goes to standard error.
-func greet(peer Peer, hello greeting, from *source) error {
+func greet(peer Peer, hello greeting, from *source) (*welcome, error) {
 	err := send(peer, hello)
 	var firstStray string
 	for banner := 0; err == nil; {
@@ -133,15 +141,17 @@ func greet(peer Peer, hello greeting, from *source) error {
 		case answer.Protocol == nil:
 			err = from.reply(peer, &answer.question)
 		case *answer.Protocol != Version:
-			return fmt.Errorf("speaks protocol %d, and this skybeam speaks %d; install both from one clone", *answer.Protocol, Version)
+			return nil, fmt.Errorf("speaks protocol %d, and this skybeam speaks %d; install both from one clone", *answer.Protocol, Version)
+		case answer.Predictor != nil && hello.Slot != "link":
+			return nil, errors.New("is a predictor; give it to --link")
 		default:
-			return answer.absent()
+			return &answer, answer.absent()
 		}
 	}
 	if firstStray != "" {
-		return fmt.Errorf(`printed %s where {"protocol":%d} was due, and %w`, firstStray, Version, err)
+		return nil, fmt.Errorf(`printed %s where {"protocol":%d} was due, and %w`, firstStray, Version, err)
 	}
-	return err
+	return nil, err
 }
 
 // decode reads an answer strictly.
@@ -171,6 +181,8 @@ func nounFor(t reflect.Type) string {
 	switch t.Kind() {
 	case reflect.Int:
 		return "a whole number"
+	case reflect.Bool:
+		return "true or false"
 	case reflect.Float64:
 		return "a finite number"
 	case reflect.Slice:

@@ -12,6 +12,7 @@
 // package pursuit finds the beams that are wanted or lost. Models are trained
 // by scenarios/studies/learning/flown, which watches a [Policy].
 // Without a model the same code is the [Twin], whose answers come from rules.
+// With a [Predictor] in the model's place, it flies any other network on the same terms.
 //
 // # The network
 //

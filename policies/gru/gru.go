@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"sync"
 
+	"gonum.org/v1/gonum/spatial/r2"
+
 	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/history"
@@ -101,17 +103,20 @@ type Policy struct {
 
 // NewLink implements [policies.LinkConfig].
 func (p *Policy) NewLink(site *policies.Site) (policies.Link, error) {
-	var network *runner
-	if p.Model != nil {
-		if err := p.Model.fits(site.Routes); err != nil {
-			return nil, Refusal("", err)
-		}
-		network = p.Model.newRunner()
+	if p.Model == nil {
+		return p.pursue(site, nil), nil
 	}
+	if err := p.Model.fits(site.Routes); err != nil {
+		return nil, Refusal("", err)
+	}
+	return p.pursue(site, p.Model.newRunner(len(site.Drones))), nil
+}
+
+func (p *Policy) pursue(site *policies.Site, network network) pursuit.Policy {
 	rules := options.Defaults[position.Config]()
 	rules.Thrift = p.Thrift
 	newRules := rules.Guides(site)
 	return pursuit.NewPolicy(site, func(pursuer *pursuit.Pursuer) pursuit.Guide {
-		return newGuide(p, network, newRules(pursuer))
-	}), nil
+		return &guide{Guide: newRules(pursuer), Policy: p, network: network, spots: make([]r2.Vec, 0, Cells)}
+	})
 }

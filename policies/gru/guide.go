@@ -16,8 +16,7 @@ import (
 type guide struct {
 	*position.Guide
 	*Policy
-	network   *runner // nil in the twin
-	state     []float32
+	network   network // nil in the twin
 	step      Step
 	spots     []r2.Vec
 	chances   [Cells]float32
@@ -26,12 +25,10 @@ type guide struct {
 	holdUntil sim.Time       // after the network's last handoff
 }
 
-func newGuide(policy *Policy, network *runner, rules *position.Guide) *guide {
-	g := &guide{Guide: rules, Policy: policy, network: network, spots: make([]r2.Vec, 0, Cells)}
-	if network != nil {
-		g.state = make([]float32, network.Network.StateLen())
-	}
-	return g
+// network gives the guides of one run their logits.
+type network interface {
+	// ask has the logits of a guide's step filled and charged for, and then the guide's conclude called.
+	ask(g *guide)
 }
 
 // advised reports whether the last step holds for the serving route.
@@ -53,18 +50,29 @@ func (g *guide) Review() {
 	if g.network != nil {
 		g.spread = expected.Spread
 		g.describe(&expected)
-		g.Operations += g.network.step(step.Logits[:], g.state, step.Inputs[:])
-	} else {
-		g.gaussian(step.Logits[ServeLogits:], &step.Serve, step.Serve.Expected, expected.Spread)
+		g.network.ask(g)
+		return
 	}
+	g.gaussian(step.Logits[ServeLogits:], &step.Serve, step.Serve.Expected, expected.Spread)
+	g.doubt()
+	if g.Watch != nil {
+		g.completeStep(&expected)
+		g.Watch(step)
+	}
+}
+
+// conclude ends a review once the network has answered.
+func (g *guide) conclude() {
+	if g.doubt(); g.Watch != nil {
+		g.Watch(&g.step)
+	}
+}
+
+// doubt asks for a second round of probes if the first was short and the best beam is unsure.
+func (g *guide) doubt() {
+	step, grid := &g.step, g.step.Serving
 	if c := &g.Contacts[g.Serving]; c.Probes < min(g.TopK, grid.FullRound()) && g.unsure(step.Logits[ServeLogits:]) > position.SecondRoundMiss {
 		c.Doubted = true
-	}
-	if g.Watch != nil {
-		if g.network == nil {
-			g.completeStep(&expected)
-		}
-		g.Watch(step)
 	}
 }
 

@@ -132,10 +132,19 @@ func (m *Model) fits(routes []policies.Route) error {
 type runner struct {
 	*Model
 	pass   *nn.RecurrentPass
+	states []float32 // a row for each drone
 	scaled [Inputs]float32
 }
 
-func (m *Model) newRunner() *runner { return &runner{Model: m, pass: m.Network.NewPass()} }
+func (m *Model) newRunner(drones int) *runner {
+	return &runner{Model: m, pass: m.Network.NewPass(), states: make([]float32, drones*m.Network.StateLen())}
+}
+
+func (r *runner) ask(g *guide) {
+	size := r.Network.StateLen()
+	g.Operations += r.step(g.step.Logits[:], r.states[g.Drone*size:][:size], g.step.Inputs[:])
+	g.conclude()
+}
 
 // step fills logits, and returns the operations that it took.
 func (r *runner) step(logits, state, inputs []float32) float64 {

@@ -30,7 +30,7 @@ func TestLogitsArePyTorchs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	network, state := model.newRunner(), make([]float32, model.Network.StateLen())
+	network, state := model.newRunner(1), make([]float32, model.Network.StateLen())
 	var step Step
 	for n := range 3 {
 		for i := range step.Inputs {

@@ -60,6 +60,7 @@ type Pursuer struct {
 	searching int         // the route that the probes are a search of, or none
 	askedAt   sim.Time    // when the last period began, or −1 if a search may have outlasted it
 	rounds    int         // of probes of the locked routes, in this period
+	roundOver bool        // the decision in hand has yet to act on a round
 	rest      [2]sim.Time // until when searches of each cost class must wait
 }
 
@@ -92,7 +93,24 @@ func NewPolicy(site *policies.Site, newGuide func(*Pursuer) Guide) Policy {
 // Decide implements [policies.Link].
 func (policy Policy) Decide(observations []policies.Observation, decisions []policies.Decision) error {
 	for i := range observations {
-		policy[observations[i].Drone].decide(&observations[i], &decisions[i])
+		p := &policy[observations[i].Drone]
+		p.begin(&observations[i], &decisions[i])
+		p.finish(&decisions[i])
+	}
+	return nil
+}
+
+// DecideTogether decides as Decide does, and calls reviewed after every [Guide.Review]
+// and before any is acted on, so that the guides can share one batch of work.
+func (policy Policy) DecideTogether(observations []policies.Observation, decisions []policies.Decision, reviewed func() error) error {
+	for i := range observations {
+		policy[observations[i].Drone].begin(&observations[i], &decisions[i])
+	}
+	if err := reviewed(); err != nil {
+		return err
+	}
+	for i := range observations {
+		policy[observations[i].Drone].finish(&decisions[i])
 	}
 	return nil
 }
@@ -127,7 +145,8 @@ func (p *Pursuer) Midway(g *Grid, expected *Estimate) sim.Time {
 	return p.Now + sim.Seconds(half*min(1, longestLead/lead))
 }
 
-func (p *Pursuer) decide(seen *policies.Observation, decision *policies.Decision) {
+// begin takes a decision as far as the guide's review, if there is one.
+func (p *Pursuer) begin(seen *policies.Observation, decision *policies.Decision) {
 	p.Now, p.Share, p.Operations, p.Serving = seen.Now, seen.Share, 0, Unattached
 	if seen.Attached {
 		p.Serving = seen.Serving.Route
@@ -136,17 +155,27 @@ func (p *Pursuer) decide(seen *policies.Observation, decision *policies.Decision
 	switch {
 	case !seen.Probed:
 		p.timePeriod()
-		p.startPeriod(decision)
+		p.startPeriod()
 	case p.searching == none:
 		p.digestTracking(seen)
-		p.endRound(decision)
+		p.endRound()
 	default:
 		found := p.digestSearch(seen)
 		p.serve(decision)
 		p.probes, p.searching, p.askedAt = p.probes[:0], none, -1
 		// A find is followed up at once, and a long search makes way for the locked routes.
 		if found || p.Now-p.PeriodAt >= p.Period {
-			p.startPeriod(decision)
+			p.startPeriod()
+		}
+	}
+}
+
+// finish acts on a round that has ended, and orders a second if the first has left doubts.
+func (p *Pursuer) finish(decision *policies.Decision) {
+	if p.roundOver {
+		p.roundOver = false
+		if p.serve(decision); p.rounds == 1 {
+			p.orderRound()
 		}
 	}
 	if len(p.probes) == 0 {

@@ -7,7 +7,7 @@ import (
 )
 
 // startPeriod orders the first probes of the locked routes.
-func (p *Pursuer) startPeriod(decision *policies.Decision) {
+func (p *Pursuer) startPeriod() {
 	p.PeriodAt, p.rounds = p.Now, 0
 	p.guide.Survey()
 	for route := range p.Contacts {
@@ -21,7 +21,7 @@ func (p *Pursuer) startPeriod(decision *policies.Decision) {
 		}
 	}
 	if p.orderRound(); len(p.probes) == 0 {
-		p.endRound(decision)
+		p.endRound()
 	}
 }
 
@@ -42,15 +42,11 @@ func (p *Pursuer) orderRound() {
 	p.rounds++
 }
 
-// endRound acts on a round of probes, and orders a second if the first has left doubts.
-func (p *Pursuer) endRound(decision *policies.Decision) {
-	p.probes = p.probes[:0]
+// endRound has the guide review a period's first round. Nothing may follow it before [Pursuer.finish].
+func (p *Pursuer) endRound() {
+	p.probes, p.roundOver = p.probes[:0], true
 	if p.rounds == 1 {
 		p.guide.Review()
-	}
-	p.serve(decision)
-	if p.rounds == 1 {
-		p.orderRound()
 	}
 }
 

@@ -1,7 +1,7 @@
 """Write policies for the skybeam simulator, run it, and learn in it. docs/python.md is the manual.
 
-Subclass `LinkPolicy`, `Precoder`, `TrajectoryPolicy` or `Scheduler`, and name the script with `program`.
-`run`, `compare` and `batch` start skybeam.
+Subclass `LinkPolicy`, `Predictor`, `Precoder`, `TrajectoryPolicy` or `Scheduler`, and name the script with `program`.
+`run`, `compare`, `batch` and `score` start skybeam.
 `skybeam.gym` has the Gymnasium environment, and `skybeam.pursuit` the beam keeping of the built-in policies.
 """
 
@@ -9,8 +9,9 @@ from ._agent import Agent
 from ._link import Decision, LinkPolicy, Observation, Reading
 from ._panels import Array, Beam, Codebook, Pose, Vector
 from ._precoder import OFF, FrontEnd, Pattern, Precoder, Sounding
+from ._predictor import Predictor
 from ._process import InputError, SkybeamError, call, program
-from ._results import Run, batch, compare, read_results, read_trace, run
+from ._results import Run, batch, compare, read_results, read_trace, run, score
 from ._scheduler import Cell, Demand, Grants, Member, Round, Scheduler
 from ._simulation import Simulation, Truth
 from ._site import Box, Building, Drift, Drone, MapAccuracy, Route, Site
@@ -58,6 +59,7 @@ __all__ = [
     "Placement",
     "Pose",
     "Precoder",
+    "Predictor",
     "Prospect",
     "Reading",
     "Round",
@@ -80,4 +82,5 @@ __all__ = [
     "read_results",
     "read_trace",
     "run",
+    "score",
 ]

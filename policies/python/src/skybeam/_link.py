@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ._panels import Beam, Vector, vector_of
 from ._site import Site
-from ._wire import SECOND, VERSION, Message, connect, flat, unbounded
+from ._wire import SECOND, VERSION, Block, Message, connect, flat, unbounded
 
 
 class Reading(NamedTuple):
@@ -126,5 +126,5 @@ def _fields_of(decision: Decision) -> Message:
     if decision.use is not None:
         fields["use"] = decision.use
     if decision.phases is not None:
-        fields["phases"] = flat(decision.phases)
+        fields["phases"] = Block(flat(decision.phases), "float64")
     return fields

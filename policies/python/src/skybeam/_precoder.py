@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._wire import VERSION, Message, build, connect, flat
+from ._wire import VERSION, Block, Message, Wire, build, connect, flat
 
 OFF = -1
 """In place of a phase index, switches an element off."""
@@ -85,17 +85,17 @@ class Precoder:
         wire, greeting = connect("precoder")
         self.seed, self.front_ends = greeting["seed"], [build(FrontEnd, f) for f in greeting["front_ends"]]
         self.start()
-        wire.send({"protocol": VERSION})
+        wire.send({"protocol": VERSION, "binary": True})
         while (message := wire.poll()) is not None:
-            soundings = [_sounding(s, self.front_ends[s["front_end"]]) for s in message["soundings"]]
+            soundings = [_sounding(wire, s, self.front_ends[s["front_end"]]) for s in message["soundings"]]
             shapes = [(s.front_end.chains, s.channel.shape[1]) for s in soundings]
             patterns = zip(self.precode_all(soundings), shapes, strict=True)
             wire.send({"patterns": [_fields_of(pattern, shape) for pattern, shape in patterns]})
         self.close()
 
 
-def _sounding(message: Message, front_end: FrontEnd) -> Sounding:
-    channel = np.array(message["channel"]["real"]) + 1j * np.array(message["channel"]["imag"])
+def _sounding(wire: Wire, message: Message, front_end: FrontEnd) -> Sounding:
+    channel = wire.array(message["channel"]["real"]) + 1j * wire.array(message["channel"]["imag"])
     channel = channel.reshape(-1, message["users"], front_end.elements)
     return Sounding(message["at_ps"], message["front_end"], front_end, channel, message["snr"])
 
@@ -104,12 +104,12 @@ def _fields_of(pattern: Pattern, shape: tuple[int, int]) -> Message:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"a precoder returns a skybeam.Pattern, not {type(pattern).__name__}")
     phases = flat(pattern.phases)
-    if np.iscomplexobj(phases) or not np.all(np.isfinite(phases)) or np.any(phases != phases.astype(np.int64)):
+    if np.iscomplexobj(phases) or not np.all(np.isfinite(phases)) or np.any(phases != phases.astype(np.int32)):
         raise ValueError("a pattern's phases are whole indices; FrontEnd.quantise makes them of radians")
-    fields: Message = {"phases": phases.astype(np.int64)}
+    fields: Message = {"phases": Block(phases, "int32")}
     if pattern.digital is not None:
         if np.shape(pattern.digital) != shape:
             raise ValueError(f"the digital matrix must be chains x users, {shape}, not {np.shape(pattern.digital)}")
         entries = flat(pattern.digital).astype(np.complex128)
-        fields["digital"] = {"real": entries.real, "imag": entries.imag}
+        fields["digital"] = {"real": Block(entries.real, "float64"), "imag": Block(entries.imag, "float64")}
     return fields | {"operations": pattern.operations, "latency_s": pattern.latency_s}

@@ -138,6 +138,21 @@ def batch(
     return read_results(out)
 
 
+def score(
+    scenario: Path = "downtown",
+    *,
+    model: Path,
+    workers: int | None = None,
+    set: Mapping[str, Setting] | None = None,
+    define: Mapping[str, str] | None = None,
+    binary: Path | None = None,
+) -> dict[str, Any]:
+    """Test a model's file, a built-in model or the `program` of a `Predictor`. docs/learning.md lists the fields."""
+    flags = _flags(model=model, workers=workers) + scenario_flags(set, define)
+    result: dict[str, Any] = call("score", *flags, "--", scenario, binary=binary)
+    return result
+
+
 def read_results(folder: Path) -> pd.DataFrame:
     """Return the results of a batch: a row for each run."""
     _need("pandas", "pyarrow")

@@ -1,5 +1,6 @@
-"""Lines of JSON to and from skybeam; see docs/protocol.md."""
+"""Lines of JSON, and the bytes of long arrays, to and from skybeam; see docs/protocol.md."""
 
+import contextlib
 import io
 import json
 import math
@@ -35,7 +36,17 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False, default=_plain).encode
+class Block:
+    """In a message, an array that is sent as bytes. `kind` is float64, float32 or int32."""
+
+    def __init__(self, values: NDArray[Any], kind: str) -> None:
+        if values.dtype.kind not in "buif":
+            raise TypeError(f"skybeam takes real numbers here, not {values.dtype}")
+        self.kind, self.values = kind, np.ascontiguousarray(values, _TYPES[kind])
+
+
+_TYPES = {"float64": "<f8", "float32": "<f4", "int32": "<i4"}
+_BYTES_LINE = b'{"bytes":'
 
 
 class Wire:
@@ -45,6 +56,10 @@ class Wire:
         self._reader, self._writer = reader, writer
         self.awaiting = False
         """A line has been sent, and the reply not read."""
+        self._sent, self._received = bytearray(), bytearray()
+        self._encode = json.JSONEncoder(
+            separators=(",", ":"), allow_nan=False, check_circular=False, default=self._attach
+        ).encode
 
     def write(self, line: str) -> None:
         self.awaiting = True
@@ -52,16 +67,36 @@ class Wire:
         self._writer.flush()
 
     def send(self, message: Message) -> None:
-        self.write(_encode(message))
+        self._sent = bytearray()
+        line = self._encode(message)
+        if self._sent:
+            self.awaiting = True
+            self._writer.write(b"%b%d}\n" % (_BYTES_LINE, len(self._sent)))
+            self._writer.write(self._sent)
+        self.write(line)
+
+    def _attach(self, value: Any) -> Any:
+        if not isinstance(value, Block):
+            return _plain(value)
+        offset = len(self._sent)
+        self._sent += value.values.data
+        return {"type": value.kind, "offset": offset, "count": value.values.size}
 
     def receive(self) -> Message:
         """Return the next message, or raise EOFError."""
         line = self._reader.readline()
+        if line.startswith(_BYTES_LINE) and line.endswith(b"\n"):
+            self._received = bytearray(self._reader.read(json.loads(line)["bytes"]))
+            line = self._reader.readline()
         if not line.endswith(b"\n"):
             raise EOFError("skybeam has ended")
         self.awaiting = False
         message: Message = json.loads(line.decode())
         return message
+
+    def array(self, block: Message) -> NDArray[Any]:
+        """Return the array that a block of the last message stands for. It may be kept and changed."""
+        return np.frombuffer(self._received, _TYPES[block["type"]], block["count"], block["offset"])
 
     def poll(self) -> Message | None:
         """Return the next message, or None at the end of the run."""
@@ -99,8 +134,16 @@ def check_version(greeting: Message) -> None:
         )
 
 
+def as_array(values: Any) -> NDArray[Any]:
+    """Return a numpy array of a list, or of a tensor on any device, with or without a gradient."""
+    if isinstance(values, np.ndarray):
+        return values
+    if hasattr(values, "detach"):
+        with contextlib.suppress(TypeError, RuntimeError):  # numpy lacks some of PyTorch's types
+            return np.asarray(values.detach().cpu().numpy())
+    return np.asarray(values.tolist() if hasattr(values, "tolist") else values)
+
+
 def flat(values: ArrayLike) -> NDArray[Any]:
-    """Return an array's entries row by row. It may be a tensor on any device, with or without a gradient."""
-    if not isinstance(values, np.ndarray) and hasattr(values, "tolist"):
-        values = values.tolist()
-    return np.ravel(values)
+    """Return the entries of `as_array`, row by row."""
+    return np.ravel(as_array(values))

@@ -104,7 +104,7 @@ func TestAHandoffIsLabelledAtTheLastStepBeforeTheCut(t *testing.T) {
 }
 
 func TestTheEmbeddedModelScoresAboveRepeatingTheLast(t *testing.T) {
-	score := must(Score(t.Context(), downtown("duration=10s"), nil, 2))
+	score := must(Score(t.Context(), downtown("duration=10s"), PilotOf(must(gru.Embedded())), 2))
 	if score.Samples < 7000 || score.Top3 <= score.Baseline.Top3 || score.Top5 < 0.99 {
 		t.Errorf("the score is %+v", score)
 	}
@@ -114,7 +114,7 @@ func TestTheEmbeddedModelScoresAboveRepeatingTheLast(t *testing.T) {
 	if handoffs := score.Handoffs; handoffs.Count == 0 || handoffs.Recall < 0.7 || score.Baseline.Handoffs.Recall != 0 {
 		t.Errorf("the handoffs' score is %+v", handoffs)
 	}
-	if open := must(Score(t.Context(), downtown("surfaces=[]"), nil, 1)); open.Handoffs != nil {
+	if open := must(Score(t.Context(), downtown("surfaces=[]"), PilotOf(nil), 1)); open.Handoffs != nil {
 		t.Errorf("a single route has the handoffs %+v", open.Handoffs)
 	}
 }
@@ -138,11 +138,11 @@ func TestExportHoldsEveryArray(t *testing.T) {
 
 func TestWatchingTheTwinChangesNothing(t *testing.T) {
 	w := world{downtown("duration=4s", "radio.diffraction=false"), 1}
-	alone, watched := must(w.fly(t.Context(), nil, nil)), must(w.fly(t.Context(), nil, func(int, []moment) {}))
+	alone, watched := must(w.fly(t.Context(), PilotOf(nil), nil)), must(w.fly(t.Context(), PilotOf(nil), func(int, []moment) {}))
 	if alone.Fingerprint != watched.Fingerprint {
 		t.Error("the twin flies differently while it is scored")
 	}
-	network := must(w.fly(t.Context(), must(gru.Embedded()), nil))
+	network := must(w.fly(t.Context(), PilotOf(must(gru.Embedded())), nil))
 	rules, _ := alone.Metrics.Get("decision_latency_us")
 	if learned, _ := network.Metrics.Get("decision_latency_us"); !(rules > 0 && rules < learned/4) {
 		t.Errorf("a decision takes %v µs without the network, and %v µs with it", rules, learned)

@@ -21,18 +21,28 @@ type world struct {
 	seed     uint64
 }
 
-// fly runs the world under a model, or under gru's twin if that is
-// nil. It hands keep each stretch of a drone's steps, labelled and valid only during the call.
-func (w world) fly(ctx context.Context, model *gru.Model, keep func(drone int, moments []moment)) (*scenarios.Summary, error) {
-	policy := &gru.Policy{Model: model, Probing: probing}
-	trial := scenarios.Trial{Seed: w.seed, Arm: scenarios.Arm{Link: &options.Choice[policies.LinkConfig]{Name: gru.Name, Config: policy, Label: gru.Name}}}
+// Pilot returns a link policy that runs gru's code, and shows watch its steps unless that is nil.
+type Pilot func(watch func(*gru.Step)) policies.LinkConfig
+
+// PilotOf returns gru with a model, or for nil its twin.
+func PilotOf(model *gru.Model) Pilot {
+	return func(watch func(*gru.Step)) policies.LinkConfig {
+		return &gru.Policy{Model: model, Probing: probing, Watch: watch}
+	}
+}
+
+// fly runs the world. It hands keep each stretch of a drone's steps, labelled and valid only during the call.
+func (w world) fly(ctx context.Context, pilot Pilot, keep func(drone int, moments []moment)) (*scenarios.Summary, error) {
+	link := &options.Choice[policies.LinkConfig]{Name: gru.Name, Label: gru.Name}
+	trial := scenarios.Trial{Seed: w.seed, Arm: scenarios.Arm{Link: link}}
 	if keep == nil {
+		link.Config = pilot(nil)
 		return w.scenario.Run(ctx, trial)
 	}
 	const mostMoments = 1 << 18 // in all, so that memory doesn't grow with the run
 	drones := len(w.scenario.Plan.Roster().Drones)
 	r := &recorder{diaries: make([]diary, drones), stretch: min(4096, max(64, mostMoments/drones)), keep: keep}
-	policy.Watch, trial.LabelHook = r.watch, r.label
+	link.Config, trial.LabelHook = pilot(r.watch), r.label
 	summary, err := w.scenario.Run(ctx, trial)
 	for drone := range r.diaries {
 		r.flush(drone)

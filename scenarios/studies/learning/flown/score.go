@@ -8,14 +8,13 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r2"
 
-	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/learning"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// Score flies a model, or for nil the embedded one, through the scenario's own
+// Score flies a pilot through the scenario's own
 // seeds. Each step after which the serving route is still usable is a sample.
 //
 // The beam to foretell is that route's best at the next period's start. The
@@ -23,21 +22,12 @@ import (
 // then its neighbours. The handoff to foretell is one that hindsight finds
 // right within the time that a search and an interruption take.
 // The twin flies the same worlds by its own decisions, so its samples differ a little.
-func Score(ctx context.Context, scenario *scenarios.Scenario, file *modelfile.Model, workers int) (*learning.Score, error) {
-	model, err := gru.Embedded()
-	if file != nil {
-		if model, err = gru.Load(file); err != nil {
-			err = gru.Refusal("", err)
-		}
-	}
+func Score(ctx context.Context, scenario *scenarios.Scenario, pilot Pilot, workers int) (*learning.Score, error) {
+	score, err := scoreOf(ctx, scenario, pilot, workers)
 	if err != nil {
 		return nil, err
 	}
-	score, err := scoreOf(ctx, scenario, model, workers)
-	if err != nil {
-		return nil, err
-	}
-	twin, err := scoreOf(ctx, scenario, nil, workers)
+	twin, err := scoreOf(ctx, scenario, PilotOf(nil), workers)
 	if err != nil {
 		return nil, err
 	}
@@ -45,11 +35,11 @@ func Score(ctx context.Context, scenario *scenarios.Scenario, file *modelfile.Mo
 	return score, nil
 }
 
-func scoreOf(ctx context.Context, scenario *scenarios.Scenario, model *gru.Model, workers int) (*learning.Score, error) {
+func scoreOf(ctx context.Context, scenario *scenarios.Scenario, pilot Pilot, workers int) (*learning.Score, error) {
 	var marks marks
 	var marking sync.Mutex
 	err := inParallel(ctx, scenario.Seeds, workers, func(ctx context.Context, i int) error {
-		_, err := world{scenario, scenario.Seed + uint64(i)}.fly(ctx, model, func(_ int, moments []moment) {
+		_, err := world{scenario, scenario.Seed + uint64(i)}.fly(ctx, pilot, func(_ int, moments []moment) {
 			marking.Lock()
 			defer marking.Unlock()
 			for i := range moments {

@@ -148,7 +148,7 @@ func (t *trainer) validate(ctx context.Context, model *gru.Model, seeds []uint64
 		if err != nil {
 			return err
 		}
-		summary, err := w.fly(ctx, model, nil)
+		summary, err := w.fly(ctx, PilotOf(model), nil)
 		if err == nil {
 			throughputs[i], _ = summary.Metrics.Get("throughput_mbps")
 			outages[i], _ = summary.Metrics.Get("outage_fraction")
@@ -187,7 +187,7 @@ func (c *course) collect(ctx context.Context, model *gru.Model, seeds []uint64, 
 	err := inParallel(ctx, len(seeds), workers, func(ctx context.Context, i int) error {
 		w, err := c.newWorld(seeds[i])
 		if err == nil {
-			_, err = w.fly(ctx, model, func(drone int, moments []moment) { flights[i] = appendSequences(flights[i], drone, moments) })
+			_, err = w.fly(ctx, PilotOf(model), func(drone int, moments []moment) { flights[i] = appendSequences(flights[i], drone, moments) })
 		}
 		return err
 	})
