@@ -67,6 +67,37 @@ city: {buildings: [{name: low, footprint: [[140, -50], [150, -50], [150, 80], [1
 	}
 }
 
+// A direct link shares its station with the idle backhaul's probes, unless their airtime is lent.
+func TestTheOracleWeighsARelayAgainstADirectLink(t *testing.T) {
+	open := []string{"duration=100ms", "city.buildings=[]", "radio.interference=false", "stations.uav.power=30dBm"}
+	alone := fly(t, backhauled, "oracle", with(open, "stations.bs.power=4dBm", "stations.uav.remove=true")...).get("throughput_mbps")
+	near(t, "the direct link alone, between 4 and 4.4 Gb/s", alone, 4200, 190)
+	for scheduler, want := range map[string]float64{"owned": 4000, "round-robin": alone} {
+		r := fly(t, backhauled, "oracle", with(open, "stations.bs.power=4dBm", "stations.bs.scheduler="+scheduler)...)
+		near(t, scheduler+": the throughput", r.get("throughput_mbps"), want, 0.005*want)
+		near(t, scheduler+": the handovers", r.get("handoffs"), 0, 0)
+	}
+}
+
+func TestTheOracleFollowsABackhaulBetweenFrames(t *testing.T) {
+	near(t, "the outage at first", fly(t, backhauled, "oracle", "frame=100ms").get("outage_fraction"), 0, 0)
+	// The relay is behind a mast from 0.25 s to 0.75 s, and a weak direct link stands by.
+	r := fly(t, backhauled, "oracle", "frame=100ms", "radio.interference=false", "stations.bs.power=0dBm", "stations.uav.power=20dBm",
+		"stations.uav={mobility: {model: path, points: [[100, -10, 40], [100, 0, 40]], speed: 10m/s}, wobble: {attitude: 0deg, position: 0m}}",
+		"city.buildings.wall.footprint=[[49.999, -3.75], [50, -3.75], [50, -1.25], [49.999, -1.25]]")
+	near(t, "the handovers", r.get("handoffs"), 2, 0)
+	near(t, "the outage", r.get("outage_fraction"), 0, 0)
+}
+
+func TestTheOraclesCaveatOfRelaysNeedsAChoice(t *testing.T) {
+	for set, want := range map[string]bool{"city.buildings.wall.height=80m": false, "city.buildings.wall.height=1m": true} {
+		r := fly(t, backhauled, "oracle", "duration=10ms", "users.walker.count=2", set)
+		if got := strings.Contains(strings.Join(r.Caveats, " "), "at a relay"); got != want {
+			t.Errorf("%s gives the caveats %q", set, r.Caveats)
+		}
+	}
+}
+
 func TestABlockedBackhaulIsItsUsersOutage(t *testing.T) {
 	// The relay is behind a mast from 0.25 s to 0.75 s.
 	crossing := []string{

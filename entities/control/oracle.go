@@ -5,6 +5,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/mac"
+	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -18,6 +19,7 @@ type oracleController struct {
 	served, backhauls []*handover.Connection // the drones and users, and the relays
 	roots             []*mac.Cell            // of the stations that are no relays
 	associator        *associator            // nil unless it weighs the stations' loads
+	watchesRelays     bool                   // for the first terminal that has a choice of one
 	outcome           Outcome
 }
 
@@ -38,11 +40,10 @@ func (o *oracleController) Start(plant *Plant) {
 	terminals := len(plant.Scratch.World.Plan.Terminals)
 	o.Plant, o.offsets = plant, make([]beamOffset, len(plant.Connections))
 	o.served, o.backhauls = plant.Connections[:terminals], plant.Connections[terminals:]
+	o.watchesRelays = len(o.backhauls) > 0 && terminals > 1
 	for _, cell := range o.MAC.Cells {
 		if cell.Backhaul() == nil {
 			o.roots = append(o.roots, cell)
-		} else if terminals > 1 {
-			o.noCeiling("it doesn't weigh the airtime that a drone takes from the others at a relay")
 		}
 		if cell.Lends() && terminals > 1 {
 			o.noCeiling("it serves every drone, though dropping the weak gains where airtime is lent")
@@ -64,7 +65,10 @@ func (o *oracleController) Follow() {
 		o.noCeiling("it doesn't weigh the time that several stations' drones lose on one surface")
 	}
 	for _, c := range o.backhauls {
-		o.take(c, o.choose(c, oracle.AnyStation))
+		before, best := c.Serving().Route, o.choose(c, oracle.AnyStation)
+		if o.take(c, best); c.Serving().Route != before || c.Usable() != (best.Efficiency > 0) {
+			o.Refresh(c.Served()) // the routes behind it are judged by what it carries
+		}
 	}
 	if o.associator != nil {
 		o.associate()
@@ -72,6 +76,10 @@ func (o *oracleController) Follow() {
 		for _, c := range o.served {
 			o.take(c, o.choose(c, oracle.AnyStation))
 		}
+	}
+	if o.watchesRelays && slices.ContainsFunc(o.served, o.mayChooseRelay) {
+		o.watchesRelays = false
+		o.noCeiling("it doesn't weigh the airtime that a drone takes from the others at a relay")
 	}
 	for _, cell := range o.MAC.Cells {
 		if cell.Chains > 1 && !cell.Station.Precoded {
@@ -82,8 +90,20 @@ func (o *oracleController) Follow() {
 	}
 }
 
+// mayChooseRelay reports whether another station could serve a terminal, where that or its own is a relay.
+func (o *oracleController) mayChooseRelay(c *handover.Connection) bool {
+	own, truth := c.Cell().Station, o.Observer.Truth(c.Terminal.Index)
+	return slices.ContainsFunc(o.Scratch.World.Routes, func(r *world.Route) bool {
+		return r.Station != own && (own.Donor != nil || r.Station.Donor != nil) && truth.Ceiling(r.Index) > 0 && truth.Prospect(r.Index).Efficiency > 0
+	})
+}
+
 func (o *oracleController) Changed(terminal int) (others bool) {
-	if o.associator != nil && terminal < len(o.served) {
+	if terminal >= len(o.served) {
+		o.Follow()
+		return true
+	}
+	if o.associator != nil {
 		o.associate()
 		return true
 	}

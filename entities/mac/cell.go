@@ -48,8 +48,28 @@ func (m *MAC) newCell(station *world.Station, config CellConfig) *Cell {
 // Share returns the part of the station's airtime that each of its terminals owns.
 func (c *Cell) Share() float64 { return 1 / c.load }
 
-// Load returns how many terminals share the cell, with those behind its relays.
-func (c *Cell) Load() float64 { return c.load }
+// LoadsIn appends how many terminals would share each cell, with those behind its relays, were this terminal in some cell.
+// A backhaul that carries nobody counts for its probes, unless its donor lends their airtime.
+func (a *Account) LoadsIn(loads []float64, home *Cell) []float64 {
+	for _, c := range a.mac.Cells {
+		loads = append(loads, c.load)
+	}
+	add := func(c *Cell, weight float64) {
+		for s := c.Station; s != nil; s = s.Donor {
+			before := loads[s.Index]
+			loads[s.Index] += weight
+			weight = max(idleWeight, loads[s.Index]) - max(idleWeight, before)
+		}
+	}
+	add(a.Cell(), -1)
+	add(home, 1)
+	for _, r := range a.mac.relays {
+		if donor, load := r.backhaul.Cell(), loads[r.cell.Station.Index]; donor.lending != nil && load < 1-idleWeight/2 {
+			loads[donor.Station.Index] -= max(idleWeight, load)
+		}
+	}
+	return loads
+}
 
 // Roster returns the accounts of the cell's terminals, for reading only.
 func (c *Cell) Roster() []*Account { return c.roster }

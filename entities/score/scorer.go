@@ -33,6 +33,7 @@ type Scorer struct {
 	fliers     []world.Flier
 	separation *separationMonitor // nil if nothing is controlled
 	roots      int                // the stations that are no relays
+	loads      []float64          // scratch, by station
 }
 
 // terminalScore is the score of one terminal.

@@ -55,26 +55,21 @@ func (t *truth) Ceiling(route int) float64 {
 }
 
 // endToEnd returns what a route's efficiency comes to past any relays, for each unit of airtime that the terminal
-// owns at the first station. Each relay's time is split between its two hops, and among its terminals.
+// would own on a route of the first station. Each relay's time is split between its two hops, and among its terminals.
 func (t *truth) endToEnd(r *world.Route, efficiency float64) float64 {
 	if r.Station.Donor == nil || t.Terminal.Relay != nil || efficiency == 0 {
 		return efficiency
 	}
-	cells := t.scorer.mac.Cells
-	share := func(s *world.Station) float64 {
-		for own := t.Cell().Station; own != nil; own = own.Donor {
-			if own == s {
-				return cells[s.Index].Share()
-			}
-		}
-		return 1 / (cells[s.Index].Load() + 1)
-	}
-	carried := math.Inf(1)
+	k, root := t.scorer, r.Station.Root().Index
+	// The loads are those that each route would bring, so that the serving one has no bearing on the choice.
+	k.loads = t.LoadsIn(k.loads[:0], k.mac.Cells[root])
+	direct, carried := k.loads[root], math.Inf(1)
+	k.loads = t.LoadsIn(k.loads[:0], k.mac.Cells[r.Station.Index])
 	for s := r.Station; s.Donor != nil; s = s.Donor {
-		backhaul := cells[s.Index].Backhaul().Efficiency
-		carried, efficiency = min(carried, share(s)/(1/efficiency+1/backhaul)), backhaul
+		backhaul := k.mac.Cells[s.Index].Backhaul().Efficiency
+		carried, efficiency = min(carried, 1/(1/efficiency+1/backhaul)/k.loads[s.Index]), backhaul
 	}
-	return min(carried/share(r.Station.Root()), efficiency)
+	return direct * min(carried, efficiency/k.loads[root])
 }
 
 func (t *truth) prospectOf(r *world.Route, beam policies.Beam, now sim.Time) oracle.Prospect {
