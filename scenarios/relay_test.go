@@ -30,15 +30,15 @@ users:
     wobble: {attitude: 0deg, position: 0m}
 `
 
-// shannon returns the Mb/s of 1 GHz over 100 m at 200 GHz, by Friis, between square arrays of cosine elements.
-func shannon(dBm float64, sideA, sideB float64) float64 {
+// shannon returns the Mb/s of 1 GHz over 100 m at 200 GHz, by Friis, between 32 × 32 cosine elements and a square of them.
+func shannon(dBm, side float64) float64 {
 	const loss, noise = 118.468, -73.975
-	return 1e3 * min(8, math.Log2(1+math.Pi*math.Pi*sideA*sideA*sideB*sideB*math.Pow(10, (dBm-loss-noise)/10)))
+	return 1e3 * min(8, math.Log2(1+math.Pi*math.Pi*1024*side*side*math.Pow(10, (dBm-loss-noise)/10)))
 }
 
 func TestARelayCarriesTheHalfDuplexRate(t *testing.T) {
 	harmonic := func(a, b float64) float64 { return a * b / (a + b) }
-	backhaul, access := shannon(-10, 32, 32), shannon(-5, 32, 8)
+	backhaul, access := shannon(-10, 32), shannon(-5, 8)
 	more := map[string]string{
 		"a donor with nine of its own": "users: [{name: near, count: 9, mobility: {model: fixed, position: [30, -10, 40]}}]",
 		"two relays": `
@@ -56,10 +56,10 @@ city: {buildings: [{name: low, footprint: [[140, -50], [150, -50], [150, 80], [1
 		{"no buffer", []string{"stations.uav.backhaul.buffer=0B"}, harmonic(backhaul, access)},
 		{"three users", []string{"users.walker.count=3"}, harmonic(backhaul, access) / 3},
 		{"round robin", []string{"users.walker.count=3", "stations.uav.scheduler=round-robin", "stations.bs.scheduler=round-robin"}, harmonic(backhaul, access) / 3},
-		{"uplink", []string{"radio.direction=uplink", "users.walker.power=-2dBm"}, harmonic(shannon(-5, 32, 32), shannon(-2, 32, 8))},
+		{"uplink", []string{"radio.direction=uplink", "users.walker.power=-2dBm"}, harmonic(shannon(-5, 32), shannon(-2, 8))},
 		{"an ideal backhaul", []string{"stations.uav.backhaul=null"}, access},
 		{"a donor with nine of its own", []string{"radio.interference=false"}, backhaul / 10},
-		{"two relays", []string{"users.walker.mobility.position=[200, 100, 40]", "radio.interference=false"}, harmonic(backhaul, shannon(-5, 32, 32))},
+		{"two relays", []string{"users.walker.mobility.position=[200, 100, 40]", "radio.interference=false"}, harmonic(backhaul, shannon(-5, 32))},
 	} {
 		r := fly(t, extended(t, backhauled, more[c.name]), "oracle", c.set...)
 		got, _ := r.Users[0].Metrics.Get("throughput_mbps")

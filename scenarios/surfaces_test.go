@@ -28,6 +28,8 @@ users:
     wobble: {attitude: 0deg, position: 0m}
 `
 
+func square(x float64) float64 { return x * x }
+
 func decibels(ratio float64) float64 { return 10 * math.Log10(ratio) }
 
 // budgetOf returns the SNR that budget gives a route to the first user.
@@ -48,7 +50,7 @@ func budgetOf(t *testing.T, scenario *scenarios.Scenario, at geo.Point, route st
 func TestAnActiveSurfaceHasTheClosedFormsSNR(t *testing.T) {
 	const elements, noise, wavelength = 1024, 4.0039e-11, 299792458 / 200e9
 	hop := func(metres, gain float64) float64 {
-		return gain * math.Pi * math.Sqrt2 / 2 * math.Pow(wavelength/(4*math.Pi*metres), 2)
+		return gain * math.Pi * math.Sqrt2 / 2 * square(wavelength/(4*math.Pi*metres))
 	}
 	toStation, toUser := hop(100, 1024*math.Pi), hop(20, 64*math.Pi)
 	for _, c := range []struct {
@@ -97,8 +99,8 @@ city: {buildings: [{name: hut, footprint: [[105, 3], [115, 3], [115, 13], [105, 
 // Han et al. (2020): Gt·Gr·A₁²·A₂²·(four cosines)/(4π·λ·d₁·d₂·d₃)².
 func TestAChainHasTheClosedFormsSNR(t *testing.T) {
 	const wavelength = 299792458 / 200e9
-	area := math.Pow(16*wavelength, 2)
-	want := 100 + 73.975 + decibels(1024*64*math.Pi*math.Pi*math.Pow(area, 4)/4/math.Pow(4*math.Pi*wavelength*100*20*20, 2))
+	area := square(16 * wavelength)
+	want := 100 + 73.975 + decibels(1024*64*math.Pi*math.Pi*math.Pow(area, 4)/4/square(4*math.Pi*wavelength*100*20*20))
 	for loss, set := range map[float64][]string{0: nil, 3.0103: {"surfaces.a.mode=star"}, -20: {"surfaces.b.mode=active"}, -30: {"surfaces.b.mode=active", "surfaces.a={mode: active, gain: 10dB, power: 90dBm}"}} {
 		scenario := load(t, extended(t, mirrored, chained), with(set, "policies.link=oracle")...)
 		near(t, "the SNR in a run", flyArm(t, scenario, scenarios.Arm{}).get("snr_db"), budgetOf(t, scenario, geo.Point{120, 20, 40}, "bs>a>b"), 0.06)

@@ -46,7 +46,7 @@ type harqState struct {
 // The outer loop backs off 1 dB at a failure, and stays within 20 dB of the reports.
 const (
 	backOff       units.DB = 1
-	largestOffset          = 100.0
+	largestOffset float64  = 100
 )
 
 func (m *MAC) newHARQ(blocks *rate.Blocks, key string) *harq {

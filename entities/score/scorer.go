@@ -32,6 +32,7 @@ type Scorer struct {
 	tracer     *tracer         // nil under traces.MetricsOnly
 	fliers     []world.Flier
 	separation *separationMonitor // nil if nothing is controlled
+	relays     bool               // there are some
 	roots      int                // the stations that are no relays
 	loads      []float64          // scratch, by station
 }
@@ -43,6 +44,7 @@ type terminalScore struct {
 
 	cause          traces.Cause
 	stationsHidden int
+	sampleEnds     sim.Time      // at the first evaluation from then on
 	sample         traces.Sample // so far, but for what its account books
 
 	fallback  int              // the route last found to do, during an outage
@@ -61,11 +63,13 @@ func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *S
 	for _, station := range k.world.Stations {
 		if station.Donor == nil {
 			k.roots++
+		} else {
+			k.relays = true
 		}
 	}
 	for i, connection := range connections {
 		c := &k.scores[i]
-		*c = terminalScore{Connection: connection, scorer: k, cause: traces.Access}
+		*c = terminalScore{Connection: connection, scorer: k, cause: traces.Access, sampleEnds: traces.SamplePeriod}
 		c.sample = traces.Sample{Drone: i, Start: k.Clock.Now(), Route: traces.NoRoute, Cause: c.cause}
 		connection.Deliver = c.latencies.Add
 	}
@@ -97,7 +101,10 @@ func (k *Scorer) CrossFeedEdge(r *world.Route, blocked bool) {
 // Evaluated takes a new evaluation of a terminal's link into the score.
 func (k *Scorer) Evaluated(terminal int, now sim.Time) {
 	c := &k.scores[terminal]
-	c.review(now)
+	// Most often a link goes on as it was, within one sample.
+	if s := &c.sample; k.relays || !c.Usable() || s.Cause != traces.Connected || s.Route != c.Beam.Route || s.Shadowed != (c.stationsHidden == k.roots) || now >= c.sampleEnds {
+		c.review(now)
+	}
 	c.sample.Evaluations++
 	if k.tracer != nil && (now == c.sample.Start || k.Detail == traces.Frames) {
 		k.tracer.evaluated(c, now)
@@ -113,7 +120,7 @@ func (c *terminalScore) review(now sim.Time) {
 		c.cause = c.backhaulCause(now)
 	}
 	route, shadowed := c.Serving().Route, c.stationsHidden == k.roots
-	if s := &c.sample; s.Route != route || s.Cause != c.cause || s.Shadowed != shadowed || now/traces.SamplePeriod != s.Start/traces.SamplePeriod {
+	if s := &c.sample; s.Route != route || s.Cause != c.cause || s.Shadowed != shadowed || now >= c.sampleEnds {
 		c.closeSample(now)
 		s.Route, s.Cause, s.Shadowed = route, c.cause, shadowed
 	}
@@ -151,6 +158,7 @@ func (c *terminalScore) closeSample(now sim.Time) {
 	if now/traces.DeliveryPeriod != c.deliveredFrom/traces.DeliveryPeriod {
 		c.closeDeliveries(now)
 	}
+	c.sampleEnds = (now/traces.SamplePeriod + 1) * traces.SamplePeriod
 	*s = traces.Sample{Drone: s.Drone, Start: now, Route: s.Route, Cause: s.Cause, Shadowed: s.Shadowed}
 }
 

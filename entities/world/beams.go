@@ -30,10 +30,10 @@ type Passing struct {
 
 // Config returns the phases that a controller would set now for a beam of the route's codebooks.
 func (r *Route) Config(level, index int, focus float64, now sim.Time) BeamConfig {
-	c := BeamConfig{Outgoing: r.Last.Codebooks[level].Steering(index), Chain: r.ChainPattern(now)}
+	c := BeamConfig{Outgoing: r.Last.Codebooks[level].Steering(index)}
 	c.Outgoing.Focus = r.Last.FocusRing(focus)
 	if r.Surface != nil {
-		c.Incident = r.Last.toward(r.Feeder(), now)
+		c.Incident, c.Chain = r.Last.toward(r.Feeder(), now), r.ChainPattern(now)
 	}
 	return c
 }
@@ -43,6 +43,10 @@ func (r *Route) ChainPattern(now sim.Time) *ChainPattern {
 	if len(r.Surfaces) < 2 {
 		return nil
 	}
+	return r.passings(now)
+}
+
+func (r *Route) passings(now sim.Time) *ChainPattern {
 	var pattern ChainPattern
 	for i, s := range r.Surfaces[:len(r.Surfaces)-1] {
 		next, face := r.Hops[i+1].To, 0
@@ -115,8 +119,10 @@ func (p *BeamPair) PointAt(r *Route, config *BeamConfig, t *Terminal, panel *ant
 	case r.Precoded:
 		strongest := p.Link.Strongest()
 		p.SteerAlong(r, &strongest, now)
-	default:
+	case r.unsteady:
 		p.Steer(r, config.Outgoing, now)
+	default:
+		p.Station.Steering = config.Outgoing
 	}
 }
 
@@ -127,15 +133,15 @@ func (p *BeamPair) passOn(r *Route, config *BeamConfig, now sim.Time) bool {
 			return false
 		}
 	}
-	p.SteerAlong(r, r.Hops[0].Ray(now), now)
+	p.SteerAlong(r, &r.Hops[0].ray[0], now)
 	p.Link.Before = p.before
 	for i := range p.Link.Before {
 		bounce, set := &p.Link.Before[i], &config.Chain[i]
-		bounce.Feed = r.Hops[i].Ray(now)
+		bounce.Feed = &r.Hops[i].ray[0]
 		bounce.RIS.Frame, bounce.RIS.Steering, bounce.RIS.Incident = *r.Surfaces[i].Panels[set.face].Attitude(now), set.outgoing, set.incident
 	}
 	p.surface.Frame, p.surface.Steering, p.surface.Incident = *r.Last.Attitude(now), config.Outgoing, config.Incident
-	p.Link.Feed, p.Link.RIS, p.surface.Weights = r.Feed(now), &p.surface, nil
+	p.Link.Feed, p.Link.RIS, p.surface.Weights = &r.Hops[len(p.before)].ray[0], &p.surface, nil
 	if config.Weights != nil {
 		p.surface.Weights = *config.Weights
 	}
@@ -144,7 +150,7 @@ func (p *BeamPair) passOn(r *Route, config *BeamConfig, now sim.Time) bool {
 
 // Steer gives the station's panel a beam, in its present attitude.
 func (p *BeamPair) Steer(r *Route, beam antenna.Steering, now sim.Time) {
-	if p.Station.Steering = beam; r.Station.sways || r.Station.Turns() {
+	if p.Station.Steering = beam; r.unsteady {
 		p.Station.Frame = *r.Station.Panels[0].Attitude(now)
 	}
 }

@@ -96,13 +96,14 @@ type Panel struct {
 	BeamwidthU, BeamwidthV float64
 	Back                   bool // it faces away from its node's facing
 
+	turns                 bool
 	farField              float64   // 2D²/λ
 	level, facing, swayed geo.Frame // before any tilt; as known; and true
 	facedAt, swayedAt     sim.Time
 }
 
 func (n *Node) addPanel(array antenna.Array, facing geo.Frame, codebook antenna.Codebook, carrier units.Hertz) {
-	p := Panel{Node: n, Array: array, Back: len(n.Panels) > 0, facedAt: never, swayedAt: never}
+	p := Panel{Node: n, Array: array, Back: len(n.Panels) > 0, turns: n.Turns(), facedAt: never, swayedAt: never}
 	p.level = p.Mounted(facing)
 	p.facing = p.level
 	for level := range codebook.Levels() {
@@ -124,7 +125,7 @@ func (p *Panel) Mounted(front geo.Frame) geo.Frame {
 
 // Facing returns the panel's frame as its controller knows it.
 func (p *Panel) Facing(now sim.Time) *geo.Frame {
-	if p.Node.Turns() && p.facedAt != now {
+	if p.turns && p.facedAt != now {
 		p.face(now)
 	}
 	return &p.facing
@@ -175,7 +176,7 @@ func (p *Panel) sweep(position, velocity r3.Vec, now sim.Time) (speed r2.Vec, di
 	direction, distance := geo.Bearing(p.Node.State(now).Planned, position)
 	velocity = r3.Sub(velocity, p.Node.leg.Velocity)
 	sideways := r3.Sub(velocity, r3.Scale(r3.Dot(velocity, direction), direction))
-	if p.Node.Turns() {
+	if p.turns {
 		sideways = r3.Sub(sideways, r3.Scale(distance, r3.Cross(p.Node.Spin(now), direction)))
 	}
 	facing := p.Facing(now)

@@ -31,6 +31,7 @@ type Route struct {
 
 	peakGain float64 // no beam of the station and surfaces together does better
 	station  antenna.PhasedArray
+	unsteady bool          // its station sways or turns
 	chain    *ChainPattern // as last set
 }
 
@@ -47,13 +48,17 @@ type Hop struct {
 // Ray returns the hop's main ray, of amplitude 0 if there is none.
 func (h *Hop) Ray(now sim.Time) *phy.Path {
 	if h.tracedAt != now {
-		var exists bool
-		if h.ray[0], exists = h.channel.Main(now, h.From.State(now), h.To.State(now)); !exists || h.From.Grounded(now) || h.To.Grounded(now) {
-			h.ray[0] = phy.Path{}
-		}
-		h.tracedAt = now
+		h.trace(now)
 	}
 	return &h.ray[0]
+}
+
+func (h *Hop) trace(now sim.Time) {
+	var exists bool
+	if h.ray[0], exists = h.channel.Main(now, h.From.State(now), h.To.State(now)); !exists || h.From.Grounded(now) || h.To.Grounded(now) {
+		h.ray[0] = phy.Path{}
+	}
+	h.tracedAt = now
 }
 
 // Chains returns, for each of some surfaces, the chains that end at it: lists of indices, of which the first
@@ -94,7 +99,7 @@ func (w *World) addRoutes() {
 	for _, station := range w.Stations {
 		first := &station.Panels[0]
 		direct := Route{
-			Name: station.path(), Station: station, Last: first, Precoded: station.Precoded,
+			Name: station.path(), Station: station, Last: first, Precoded: station.Precoded, unsteady: station.sways || station.Turns(),
 			peakGain: first.Array.PeakGain(0, 0, 1), station: antenna.NewPhasedArray(first.Array, w.Radio.Carrier),
 		}
 		direct.station.Frame = first.facing

@@ -26,6 +26,7 @@ type Terminal struct {
 
 	world   *World
 	heading float64 // its compass's error
+	trimmed bool    // that or the trim turns its panels
 	trim    Trim
 	views   []view // by node
 }
@@ -51,6 +52,7 @@ func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 	}
 	if deviation := float64(spec.Navigation.Heading); deviation > 0 {
 		t.heading = deviation * sim.NewStream(w.Seed, "heading/"+flyer.Key).NormFloat64()
+		t.trimmed = true
 	}
 	var panel antenna.PhasedArray
 	if last := len(w.Terminals) - 1; last >= 0 && w.Terminals[last].Spec.Array == spec.Array {
@@ -137,20 +139,20 @@ func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 	v := &t.views[n.Index]
 	if v.facedAt != now {
 		direction, distance := geo.Bearing(r3.Add(t.State(now).Position, t.navigationError), n.State(now).Planned)
-		frame := t.face(direction)
-		if t.sways {
-			frame = frame.Turned(t.turn)
+		if v.panel.Focus, v.facedAt = distance, now; t.trimmed {
+			v.panel.Frame = t.face(direction)
+		} else {
+			v.panel.Frame = geo.Toward(direction)
 		}
-		v.panel.Frame, v.panel.Focus, v.facedAt = frame, distance, now
+		if t.sways {
+			v.panel.Frame = v.panel.Turned(t.turn)
+		}
 	}
 	return &v.panel
 }
 
 // face returns the frame of a panel that the terminal means to point in a direction, with its compass's error and its trim.
 func (t *Terminal) face(direction r3.Vec) geo.Frame {
-	if t.heading == 0 && t.trim == (Trim{}) {
-		return geo.Toward(direction)
-	}
 	frame := geo.Toward(r3.Rotate(direction, t.heading+t.trim.Yaw, r3.Vec{Z: 1}))
 	return frame.Turned(r3.Scale(t.trim.Pitch, frame.Across))
 }
@@ -163,7 +165,7 @@ func (t *Terminal) Trim() Trim { return t.trim }
 
 // SetTrim sets it.
 func (t *Terminal) SetTrim(trim Trim) {
-	t.trim = trim
+	t.trim, t.trimmed = trim, t.heading != 0 || trim != Trim{}
 	for i := range t.views {
 		t.views[i].facedAt = never
 	}

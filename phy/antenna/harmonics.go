@@ -108,8 +108,9 @@ func hitsLobe(x, y *harmonicLobes, first, last int) bool {
 	}
 	reachX, reachY := reach(x), reach(y)
 	missX, missY, stepX, stepY := uint32(x.offset)+reachX, uint32(y.offset)+reachY, uint32(x.step), uint32(y.step)
-	for k := uint32(first); k <= uint32(last); k++ {
-		if missX-k*stepX <= 2*reachX && missY-k*stepY <= 2*reachY || missX+k*stepX <= 2*reachX && missY+k*stepY <= 2*reachY {
+	spanX, spanY, shiftX := 2*reachX, 2*reachY, uint32(first)*stepX
+	for k := uint32(first); k <= uint32(last); k, shiftX = k+1, shiftX+stepX {
+		if missX-shiftX <= spanX && missY-k*stepY <= spanY || missX+shiftX <= spanX && missY+k*stepY <= spanY {
 			return true
 		}
 	}

@@ -78,10 +78,9 @@ func (c *trial) chained(r *rand.Rand, size, bits int, distance float64) *trial {
 }
 
 // lightFromBehind makes a trial's last surface a STAR surface that passes its feed through.
-func (c *trial) lightFromBehind(transmitted float64) *trial {
+func (c *trial) lightFromBehind(transmitted float64) {
 	c.surface.Split(transmitted)
 	c.Feed.Arrival.X = -c.Feed.Arrival.X
-	return c
 }
 
 func (c *trial) broadened(width float64) *trial {

@@ -71,11 +71,12 @@ func (f *Frame) Direction(u, v float64) r3.Vec {
 // |turn| radians to within 0.3% up to 10°. This Cayley form needs no sine.
 func (f *Frame) Turned(turn r3.Vec) Frame {
 	scale := 1 / (1 + r3.Norm2(turn)/4)
-	rotate := func(v r3.Vec) r3.Vec {
-		once := r3.Cross(turn, v)
-		return r3.Add(v, r3.Scale(scale, r3.Add(once, r3.Scale(0.5, r3.Cross(turn, once)))))
+	normal, across, up := r3.Cross(turn, f.Normal), r3.Cross(turn, f.Across), r3.Cross(turn, f.Up)
+	return Frame{ // written out, as a function for it would not be inlined
+		Normal: r3.Add(f.Normal, r3.Scale(scale, r3.Add(normal, r3.Scale(0.5, r3.Cross(turn, normal))))),
+		Across: r3.Add(f.Across, r3.Scale(scale, r3.Add(across, r3.Scale(0.5, r3.Cross(turn, across))))),
+		Up:     r3.Add(f.Up, r3.Scale(scale, r3.Add(up, r3.Scale(0.5, r3.Cross(turn, up))))),
 	}
-	return Frame{Normal: rotate(f.Normal), Across: rotate(f.Across), Up: rotate(f.Up)}
 }
 
 // Pose is where a panel stands and how it is turned.
