@@ -83,7 +83,14 @@ func TestAnEmptyBatteryTakesANodeOutOfService(t *testing.T) {
 		near(t, node+": the joules of flight saved", whole.get("energy_propulsion_j")-r.get("energy_propulsion_j"), 1.5*168.52, 0.02)
 		own := map[string]string{"surfaces.ris": "energy_controllers_j", "drones.scout": "energy_terminals_j", "stations.bs": "energy_shifters_j"}[node]
 		near(t, node+": its radio's energy", r.get(own)/whole.get(own), 0.25, 1e-4)
+		if node == "surfaces.ris" {
+			near(t, "the energy of its diodes", r.get("energy_diodes_j")/whole.get("energy_diodes_j"), 0.25, 1e-4)
+		}
 	}
+	probing := func(duration string) float64 {
+		return fly(t, hover, "exhaustive", duration, "stations.bs={mount: gimbal, airframe: {battery: 17J}}").get("energy_amplifiers_j")
+	}
+	near(t, "what a station spends on probes after its end", probing("duration=400ms")-probing("duration=200ms"), 0, 1e-12)
 }
 
 func TestASurfaceOnTheBodyLosesItsBeamInAManoeuvre(t *testing.T) {

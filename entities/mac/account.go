@@ -277,7 +277,7 @@ func (a *Account) spend(span float64) (sending float64) {
 			cell.lending.probed += stationTime
 		}
 		a.transmit += stationTime
-		a.usage.RadiatedJoules += stationTime * float64(cell.Station.Spec.Power)
+		a.usage.RadiatedJoules += stationTime * cell.probeWatts()
 	}
 	earned := owned - probes
 	if cell.lending != nil {

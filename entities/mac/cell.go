@@ -71,6 +71,14 @@ func (a *Account) LoadsIn(loads []float64, home *Cell) []float64 {
 	return loads
 }
 
+// probeWatts returns the power of the station's probes.
+func (c *Cell) probeWatts() float64 {
+	if c.Station.Grounded(c.mac.clock.Now()) {
+		return 0
+	}
+	return float64(c.Station.Spec.Power)
+}
+
 // Roster returns the accounts of the cell's terminals, for reading only.
 func (c *Cell) Roster() []*Account { return c.roster }
 

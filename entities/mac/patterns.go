@@ -83,7 +83,9 @@ func (a *Account) SwitchTime(r *world.Route) sim.Time {
 // patternWatts returns what a route's surfaces draw while they hold its patterns.
 func (m *MAC) patternWatts(r *world.Route) (watts float64) {
 	for _, s := range r.Surfaces {
-		watts += m.surfaceWatts[s.Index-len(m.Cells)]
+		if !s.Grounded(m.clock.Now() - 1) { // time is booked at its end, which may be the battery's
+			watts += m.surfaceWatts[s.Index-len(m.Cells)]
+		}
 	}
 	return watts
 }

@@ -50,5 +50,5 @@ func (a *Account) TrainBeam() {
 	t.SetTrim(trim)
 	seconds := float64(probes) * p.Time.Seconds()
 	a.charge(seconds, 0)
-	a.usage.RadiatedJoules += seconds * float64(a.Route.Station.Spec.Power)
+	a.usage.RadiatedJoules += seconds * a.Cell().probeWatts()
 }
