@@ -89,6 +89,29 @@ func TestAHandoverCommandCanComeTooLate(t *testing.T) {
 	}
 }
 
+func TestInBandControlNeedsARelaysBackhaul(t *testing.T) {
+	// The relay is behind a mast from 0.25 s on, and its user is sent to the donor at 0.3 s.
+	leaving := script(func(site *policies.Site, seen *policies.Observation) policies.Decision {
+		if seen.Drone == 1 || seen.Now.Seconds() >= 0.3 {
+			return aimed(site, seen, 0)
+		}
+		return aimed(site, seen, 1)
+	})
+	for link, failures := range map[string]float64{"ideal": 0, "in-band": 1} {
+		r := leaving.fly(t, backhauled, "control.link="+link, "duration=700ms", "link_failure.t310=200ms", "radio.interference=false", "stations.bs.power=20dBm",
+			"stations.uav={mobility: {model: path, points: [[100, -10, 40], [100, 0, 40]], speed: 10m/s}, wobble: {attitude: 0deg, position: 0m}, power: 20dBm}",
+			"city.buildings.wall.footprint=[[49.999, -3.75], [50, -3.75], [50, -1.25], [49.999, -1.25]]")
+		near(t, link+": the handovers that were too late", r.get("handoffs_too_late"), failures, 0)
+		near(t, link+": the handovers completed", r.get("handoffs_completed"), 1, 0)
+	}
+}
+
+func TestAGimbalThatOutlivesTheControlLinkHasACaveat(t *testing.T) {
+	for set, want := range map[string]int{"control.link=ideal": 0, "control.link.loss=50%": 1} {
+		near(t, set+": the caveats", float64(len(fly(t, hover, "position", "duration=1ms", "stations.bs.facing.toward=scout", set).Caveats)), float64(want), 0)
+	}
+}
+
 func TestLinkFailuresAreSortedByTheirHandovers(t *testing.T) {
 	for metric, plan := range map[string][]float64{"handoffs_too_early": {0, 1, 0.4, 0, 1, 1}, "handoffs_wrong_cell": {0, 1, 0.4, 0, 1, 2}} {
 		r := handingOver(plan...).fly(t, crossing, "control.link=in-band")

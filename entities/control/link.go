@@ -43,6 +43,9 @@ type Link struct {
 // NewLink returns the control link of a world.
 func NewLink(clock sim.Scheduler, w *world.World, spec *LinkSpec, handoff handover.Spec) *Link {
 	l := &Link{LinkSpec: spec, clock: clock, flawless: spec.Flawless(), conditional: handoff.Conditional()}
+	if !l.flawless && w.GimbalsFollowReports() {
+		w.AddCaveat("gimbals follow every position report, even those that the control link loses or delays, so they aim better than they could")
+	}
 	for i := 0; spec.Loss > 0 && i < len(w.Terminals); i++ {
 		l.losses = append(l.losses, sim.NewStream(w.Seed, "control link/"+w.Terminals[i].Key))
 	}
@@ -74,9 +77,18 @@ func (l *Link) survives(c *handover.Connection) bool {
 	return l.losses == nil || l.losses[c.Terminal.Index].Float64() >= float64(l.Loss)
 }
 
-// open reports whether messages pass between a terminal and the network now. One that has yet to get a link has random access.
+// open reports whether messages pass between a terminal and the network now, over its own link and any backhauls.
+// One that has yet to get a link has random access.
 func (l *Link) open(c *handover.Connection) bool {
-	return !l.InBand() || !c.Attached || c.Accessing() || c.Usable() && c.Reverse > 0
+	if !l.InBand() || !c.Attached || c.Accessing() {
+		return true
+	}
+	for hop := c.Account; hop != nil; hop = hop.Cell().Backhaul() {
+		if !hop.Usable() || hop.Reverse == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // carries reports whether a report or a manoeuvre that is sent now gets through.
@@ -90,7 +102,7 @@ func (l *Link) concerns(c *handover.Connection, r *world.Route) bool {
 
 // wait returns how long such a message takes: the link's delay, after any time to notice that the beam has failed.
 func (l *Link) wait(c *handover.Connection) sim.Time {
-	if l.conditional || l.open(c) || c.Interrupted {
+	if l.conditional || l.open(c) || c.Interrupted || c.Usable() && c.Reverse > 0 {
 		return l.Delay
 	}
 	return l.Delay + max(0, c.LostAt()+l.BeamFailure-l.clock.Now())

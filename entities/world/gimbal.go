@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -76,6 +77,14 @@ func (w *World) beacons(name string) (group []*beacon) {
 		}
 	}
 	return group
+}
+
+// GimbalsFollowReports reports whether some gimbal follows a drone or a user.
+func (w *World) GimbalsFollowReports() bool {
+	isTerminal := func(name string) bool {
+		return !slices.ContainsFunc(w.Nodes, func(n *Node) bool { return n.Name == name })
+	}
+	return slices.ContainsFunc(w.Nodes, func(n *Node) bool { return n.Aims() && slices.ContainsFunc(n.gimbal.spec.Targets(), isTerminal) })
 }
 
 // restart takes the gimbal back to time 0, at which it is on its aim.
