@@ -67,6 +67,18 @@ city: {buildings: [{name: low, footprint: [[140, -50], [150, -50], [150, 80], [1
 	}
 }
 
+func TestALightLoadTakesOnlyItsOwnAirtimeFromARelayThatLends(t *testing.T) {
+	const light = "users: [{name: light, traffic: {model: constant, rate: 1Mb/s}, mobility: {model: fixed, position: %s}}]"
+	for _, set := range [][]string{nil, {"radio.direction=uplink", "users.walker.power=-5dBm"}} {
+		set = with(set, "duration=300ms", "radio.interference=false", "stations.uav.scheduler=round-robin", "stations.bs.scheduler=round-robin")
+		want := fly(t, backhauled, "oracle", set...).get("throughput_mbps")
+		for _, position := range []string{"[100, 100, 40]", "[30, -10, 40]"} { // at the relay, and at its donor
+			got, _ := fly(t, extended(t, backhauled, fmt.Sprintf(light, position)), "oracle", set...).Users[0].Metrics.Get("throughput_mbps")
+			near(t, fmt.Sprint("the throughput beside it at ", position, set), got, want, 0.01*want)
+		}
+	}
+}
+
 // A direct link shares its station with the idle backhaul's probes, unless their airtime is lent.
 func TestTheOracleWeighsARelayAgainstADirectLink(t *testing.T) {
 	open := []string{"duration=100ms", "city.buildings=[]", "radio.interference=false", "stations.uav.power=30dBm"}

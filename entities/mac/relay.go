@@ -117,6 +117,9 @@ func (r *relay) admits(a *Account, asOf sim.Time) float64 {
 	if a.turns == nil && r.cell.lending == nil {
 		passing *= a.owned
 	}
+	if r.cell.lending != nil || r.backhaul.Cell().lending != nil {
+		passing *= 2 // a scheduler grants the next frame by what the last has left
+	}
 	return max(0, min(r.buffer*a.weight+passing, demand.Backlog+demand.Inflow*(m.clock.Now()-asOf).Seconds())-a.queued)
 }
 
