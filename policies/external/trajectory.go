@@ -15,9 +15,10 @@ func (c *Config) NewTrajectory(site *policies.FlightSite) (policies.Trajectory, 
 		return nil, err
 	}
 	hello := greeting{Protocol: Version, Slot: "trajectory", Seed: site.Seed, Site: siteOf(&site.Site), FlightPeriod: site.FlightPeriod}
+	hello.Backhauls, hello.Beamwidths = site.Backhauls, site.Beamwidths
 	for _, f := range site.Fliers {
 		hello.Fliers = append(hello.Fliers, flier{
-			f.Name, f.Kind, f.Drone, append([]int{}, f.Routes...), box{pointOf(f.Box.Min), pointOf(f.Box.Max)}, f.Aims,
+			f.Name, f.Kind, f.Drone, append([]int{}, f.Routes...), box{pointOf(f.Box.Min), pointOf(f.Box.Max)}, f.Aims, f.Tilts,
 			f.Cruise, f.MaxSpeed, f.Climb, f.Descent, f.Acceleration, f.Jerk, f.TurnRate, finite(f.Battery),
 		})
 	}
@@ -42,6 +43,7 @@ type flier struct {
 	Routes       []int              `json:"routes"`
 	Box          box                `json:"box"`
 	Aims         bool               `json:"aims"`
+	Tilts        bool               `json:"tilts"`
 	Cruise       float64            `json:"cruise"`
 	MaxSpeed     float64            `json:"max_speed"`
 	Climb        float64            `json:"climb"`

@@ -100,9 +100,11 @@ type greeting struct {
 	Site      *site      `json:"site,omitempty"`
 	FrontEnds []frontEnd `json:"front_ends,omitempty"`
 
-	Cell         *cell    `json:"cell,omitempty"`
-	Fliers       []flier  `json:"fliers,omitempty"`
-	FlightPeriod sim.Time `json:"flight_period_ps,omitempty"`
+	Cell         *cell     `json:"cell,omitempty"`
+	Fliers       []flier   `json:"fliers,omitempty"`
+	FlightPeriod sim.Time  `json:"flight_period_ps,omitempty"`
+	Backhauls    []int     `json:"backhauls,omitempty"`
+	Beamwidths   []float64 `json:"beamwidths_rad,omitempty"`
 }
 
 // welcome is the answer to a greeting, or a question that comes before it.

@@ -5,8 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
@@ -29,24 +29,48 @@ func (c course) at(ahead float64) r3.Vec {
 // pilot flies one flier to a goal, and knows roughly how its autopilot will answer.
 type pilot struct {
 	*policies.Flier
-	speed float64 // the level speed that it keeps to
-	lag   float64 // seconds by which its velocity follows a command
+	speed  float64 // the level speed that it keeps to
+	lag    float64 // seconds by which its velocity follows a command
+	turned bool    // the search commands its facing
+	facing r3.Vec
+
+	moving sim.Time // when it last moved, or had nowhere to go
+	// wall is where its autopilot last stopped short of something that isn't on the map, and barred the way that it was going.
+	wall, barred r3.Vec
 }
 
 func newPilot(flier *policies.Flier, speed float64) pilot {
 	return pilot{Flier: flier, speed: min(speed, flier.MaxSpeed), lag: max(flier.Acceleration/flier.Jerk, 2*courseStep)}
 }
 
-// command returns the velocity that takes it straight to a goal, and lets it stop there.
+// command returns the velocity that takes it to a goal, and lets it stop there. A slow descent doesn't hold its level flight back.
 func (p *pilot) command(position, velocity, goal r3.Vec) r3.Vec {
-	way, distance := geo.Bearing(r3.Add(position, r3.Scale(p.lag, velocity)), goal)
-	speed := min(distance/p.lag, math.Sqrt(p.Acceleration*distance), p.speed/math.Sqrt(way.X*way.X+way.Y*way.Y))
-	if way.Z > 0 {
-		speed = min(speed, p.Climb/way.Z)
-	} else if way.Z < 0 {
-		speed = min(speed, -p.Descent/way.Z)
+	left := r3.Sub(goal, r3.Add(position, r3.Scale(p.lag, velocity)))
+	way, distance := geo.Bearing(r3.Vec{Z: left.Z}, left)
+	command := r3.Scale(min(distance/p.lag, math.Sqrt(p.Acceleration*distance), p.speed), way)
+	command.Z = min(max(left.Z/p.lag, -p.Descent), p.Climb)
+	return command
+}
+
+// noteStall reports whether the autopilot has been refusing the way to a goal.
+func (p *pilot) noteStall(now sim.Time, state *policies.FlierState, goal r3.Vec) bool {
+	way, speed := geo.Bearing(r3.Vec{}, p.command(state.Position, state.Velocity, goal))
+	if speed < 0.5 || geo.Length(state.Velocity) > 0.02 {
+		p.moving = now
 	}
-	return r3.Scale(speed, way)
+	if (now - p.moving).Seconds() < 2*p.lag {
+		return false
+	}
+	p.moving, p.wall, p.barred = now, state.Position, way
+	return true
+}
+
+// alongWall takes from the way to a goal the part that the autopilot has just refused.
+func (p *pilot) alongWall(from, goal r3.Vec) r3.Vec {
+	if geo.Length(r3.Sub(from, p.wall)) > 3 {
+		return goal
+	}
+	return r3.Sub(goal, r3.Scale(max(r3.Dot(r3.Sub(goal, from), p.barred), 0), p.barred))
 }
 
 // fly fills in the course to a goal.
@@ -65,26 +89,4 @@ func (p *pilot) power(c course) (watts float64) {
 		watts += p.Power(r3.Scale(1/courseStep, r3.Sub(c[i], c[i-1])))
 	}
 	return watts / float64(len(c)-1)
-}
-
-// neighbour is another flier or node, to be kept at a distance.
-type neighbour struct {
-	course     course
-	navigation mobility.Navigation // the error of its position and the flier's together
-	straying   float64             // metres a second by which it may leave that course
-}
-
-// intrusion returns how far a course comes inside a safe distance of a neighbour: the mean square of the share of that distance.
-func (n *neighbour) intrusion(c course, separation float64) (sum float64) {
-	for i := range watchSteps {
-		nearest := r3.Sub(c[i], n.course[i])
-		if closing := r3.Sub(r3.Sub(c[i+1], n.course[i+1]), nearest); closing != (r3.Vec{}) {
-			nearest = r3.Add(nearest, r3.Scale(min(max(-r3.Dot(nearest, closing)/r3.Norm2(closing), 0), 1), closing))
-		}
-		way, distance := geo.Bearing(r3.Vec{}, nearest)
-		safe := separation + 2*errorAlong(&n.navigation, way.Z) + n.straying*float64(i)*courseStep*(1-way.Z*way.Z)
-		inside := max(1-distance/safe, 0)
-		sum += inside * inside
-	}
-	return sum / watchSteps
 }

@@ -13,6 +13,9 @@ type Follow struct {
 
 // NewTrajectory implements [policies.TrajectoryConfig].
 func (f *Follow) NewTrajectory(site *policies.FlightSite) (policies.Trajectory, error) {
-	const reaction = 1.0 // seconds that an autopilot takes to get under way
-	return newSearch(site, &f.Aims, strategy{stages: []stage{{ahead: reaction, weight: 1, atGoal: true}}, reach: 12}), nil
+	const (
+		reaction = 1.5 // seconds that an autopilot takes to get under way
+		reach    = 10  // metres
+	)
+	return newSearch(site, &f.Aims, strategy{moments: []moment{{ahead: reaction}, {ahead: reaction, atGoal: true}}, reach: reach}), nil
 }

@@ -2,7 +2,7 @@ package trajectory
 
 import "github.com/skybeam-sim/skybeam/policies"
 
-func init() { policies.Register[Hover]("hover", "Keeps every flier where it starts.") }
+func init() { policies.Register[Hover]("hover", "keeps every flier where it starts") }
 
 // Hover commands nothing, and so costs nothing.
 type Hover struct{}

@@ -12,9 +12,34 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
+// neighbour is another flier or node, to be kept at a distance.
+type neighbour struct {
+	course     course
+	navigation mobility.Navigation // the error of its position and the flier's together
+	straying   float64             // metres a second by which it may leave that course
+}
+
+// intrusion returns how far a course comes inside a safe distance of a neighbour: the mean square of the share of that distance.
+func (n *neighbour) intrusion(c course, separation float64) (sum float64) {
+	for i := range watchSteps {
+		nearest := r3.Sub(c[i], n.course[i])
+		if closing := r3.Sub(r3.Sub(c[i+1], n.course[i+1]), nearest); closing != (r3.Vec{}) {
+			nearest = r3.Add(nearest, r3.Scale(min(max(-r3.Dot(nearest, closing)/r3.Norm2(closing), 0), 1), closing))
+		}
+		way, distance := geo.Bearing(r3.Vec{}, nearest)
+		safe := separation + 2*errorAlong(&n.navigation, way.Z) + n.straying*float64(i)*courseStep*(1-way.Z*way.Z)
+		inside := max(1-distance/safe, 0)
+		sum += inside * inside
+	}
+	return sum / watchSteps
+}
+
 // findNeighbours lists the drones, users, stations and surfaces that a flier could come near before it can stop.
 func (s *search) findNeighbours(flier int) {
-	const watch = watchSteps * courseStep
+	const (
+		watch    = watchSteps * courseStep
+		straying = 0.2 // metres that a turn may add for each metre that a drone is expected to fly
+	)
 	own, from := s.navigationOf(flier), s.seen.Fliers[flier].Position
 	s.near = s.near[:0]
 	add := func(c course, position, velocity r3.Vec, navigation mobility.Navigation, mayTurn float64) {
@@ -41,13 +66,13 @@ func (s *search) findNeighbours(flier int) {
 	}
 	for d := range s.tracks {
 		if t := &s.tracks[d]; s.flierOf[d] < 0 {
-			position, _ := t.expect(s.seen.Now, 0, s.site.Airspace)
+			position := t.expect(s.seen.Now, 0, noTurn, s.site.Airspace)
 			add(nil, position, t.velocity, s.site.Drones[d].Navigation, straying)
 		}
 	}
 	for r := range s.site.Routes {
 		route := &s.site.Routes[r]
-		controlled := func(f policies.FlierState) bool { return geo.Length(r3.Sub(f.Position, route.Pose.Position)) < 1e-3 }
+		controlled := func(f policies.FlierState) bool { return coincide(f.Position, route.Pose.Position) }
 		if !slices.ContainsFunc(s.seen.Fliers, controlled) {
 			add(nil, route.Pose.Position, route.Velocity, mobility.Navigation{Level: route.Drift.Level, Height: route.Drift.Height}, 0)
 		}

@@ -120,18 +120,6 @@ func (o *outlook) observe(seen *policies.Situation) {
 	}
 }
 
-// place supposes a flier to be at a position.
-func (o *outlook) place(s *scene, flier int, position r3.Vec) {
-	f := &o.site.Fliers[flier]
-	o.site.Forecast.Place(flier, position, r3.Vec{})
-	if o.operations += placeOperations; f.Aims {
-		o.operations += 15 * float64(len(o.tracks))
-	}
-	if f.Drone >= 0 {
-		s.drones[f.Drone], s.doubts[f.Drone] = position, 0
-	}
-}
-
 // foresee works out a route's prospects for the drones from first up to end.
 func (o *outlook) foresee(s *scene, r, first, end int) {
 	o.nodes = o.site.Forecast.Nodes(o.nodes[:0], r)
@@ -173,7 +161,8 @@ func (o *outlook) unobstructed(r, d int, panel, drone r3.Vec) prospect {
 	if budget > 0 && missed > 0 {
 		p.chance *= max(-math.Expm1(-min(budget/12, 1)/missed), 0.5)
 	}
-	at := min(max(budget-min(12*missed, 20), 0), float64(len(o.efficiency)-2))
+	const meanLoss = 9 // dB: under 12, as the chance already has the worst misses
+	at := min(max(budget-min(meanLoss*missed, 20), 0), float64(len(o.efficiency)-2))
 	step, part := math.Modf(at)
 	p.efficiency = o.efficiency[int(step)]*(1-part) + o.efficiency[int(step)+1]*part
 	return p

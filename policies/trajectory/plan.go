@@ -21,8 +21,9 @@ type Plan struct {
 // NewTrajectory implements [policies.TrajectoryConfig].
 func (p *Plan) NewTrajectory(site *policies.FlightSite) (policies.Trajectory, error) {
 	horizon := p.Horizon.Seconds()
-	return newSearch(site, &p.Aims, strategy{reach: math.Inf(1), energy: p.Energy, stages: []stage{
-		{ahead: horizon / 4, weight: 0.3}, {ahead: horizon / 2, weight: 0.3}, {ahead: horizon * 3 / 4, weight: 0.2},
-		{ahead: horizon, weight: 0.2, atGoal: true}, // it stands for all that follows, so that a far goal can win
+	guesses := min(max(16/len(site.Drones), 1), 8) // many drones even out each other's turns
+	return newSearch(site, &p.Aims, strategy{reach: math.Inf(1), energy: p.Energy, guesses: guesses, moments: []moment{
+		{ahead: horizon / 4}, {ahead: horizon / 2}, {ahead: horizon},
+		{ahead: 2 * horizon, atGoal: true}, // it stands for all that follows, so that a far goal can win
 	}}), nil
 }
