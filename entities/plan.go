@@ -76,7 +76,7 @@ func (p *Plan) LinkModel() link.Model {
 func (p *Plan) Threshold() units.DB { return units.Decibels(p.LinkModel().QOut) }
 
 func (p *Plan) bearer(seed uint64, drone int) traffic.Bearer {
-	return p.Drones[drone].Spec.Traffic.Config.NewBearer(seed, p.Drones[drone].Key)
+	return traffic.NewBearer(p.Drones[drone].Spec.Traffic, seed, p.Drones[drone].Key, p.Radio.Uplink())
 }
 
 // CheckWorld returns spot readings of those parts of a seed's world that no record shows.
@@ -126,6 +126,12 @@ func (p *Plan) Roster() traces.Roster {
 	roster := traces.Roster{Drones: make([]string, len(p.Drones)), Users: p.Users(), Fliers: p.World().Fliers()}
 	for i, drone := range p.Drones {
 		roster.Drones[i] = drone.Name
+		if flows := traffic.Describe(drone.Spec.Traffic, p.Radio.Uplink()); flows != nil {
+			if roster.Flows == nil {
+				roster.Flows = make([][]traces.Flow, len(p.Drones))
+			}
+			roster.Flows[i] = flows
+		}
 	}
 	for _, station := range p.Stations {
 		if station.Spec.Backhaul != nil {

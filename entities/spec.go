@@ -26,10 +26,13 @@ type UserSpec struct {
 	Name     string                          `yaml:"name" required:"true" doc:"With a count, they are NAME-0, NAME-1 and so on."`
 	Count    *int                            `yaml:"count" min:"1" doc:"How many alike, each with a flight of its own, or with the next flight of a log that holds several; one if omitted."`
 	Mobility options.Choice[mobility.Config] `yaml:"mobility" required:"true" doc:"How it moves."`
-	Traffic  options.Choice[traffic.Config]  `yaml:"traffic" default:"full-buffer" doc:"What there is to send."`
+	Traffic  traffic.Flows                   `yaml:"traffic" default:"full-buffer" doc:"What there is to send: one flow, or a list of up to 16 that share its airtime."`
 
 	world.TerminalSpec `yaml:",inline"`
 }
+
+// Check implements [options.Checker].
+func (u *UserSpec) Check(object options.Objector) { traffic.Check(u.Traffic, "traffic", object) }
 
 // DroneSpec is the keys of a drone, or of several alike: a user's, and an airframe.
 type DroneSpec struct {

@@ -14,7 +14,7 @@ type SchedulerConfig interface {
 }
 
 // Scheduler shares a station's airtime and power, in the limit of short slots. It runs each frame, and whenever
-// a queue fills or empties or a link comes or goes. It is part of the station's baseband, so it takes no time.
+// a queue fills or empties, what is urgent has been sent, or a link comes or goes. It is part of the station's baseband, so it takes no time.
 type Scheduler interface {
 	// Schedule fills grants[i], which comes with no airtime and a power of 1, for round.Demands[i]. It must keep neither argument.
 	Schedule(round *Round, grants []Grant) error
@@ -59,6 +59,9 @@ type Member struct {
 	Rate      float64    // likewise
 	SINR      units.DB   // at a power of 1
 	Queue     units.Bits // waiting to be sent; +Inf for a full buffer
+	// Urgent is the part of Queue that it needs airtime for by Deadline, or its next frame or command is late. It is 0 if nothing is due.
+	Urgent   units.Bits
+	Deadline sim.Time
 }
 
 // FairnessWindow is the time constant of a [Demand]'s Throughput.

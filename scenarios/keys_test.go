@@ -71,6 +71,8 @@ var needs = map[string]string{
 	"table":           "file: FOLDER/rates.csv",
 	"constant":        "rate: 9Gb/s",
 	"video":           "rate: 9Gb/s",
+	"command":         "size: 10kB, period: 2ms",
+	"tcp":             "buffer: 100kB, loss: 5%",
 
 	"radio.reflections":      "radio.reflections=true",
 	"control.map":            "policies.link=position",
@@ -103,6 +105,7 @@ var contexts = [][2]string{
 
 // others gives another value by the ending of a key, where halving its default won't do.
 var others = [][2]string{
+	{").direction", "uplink"}, {"priority", "16"}, {"command).deadline", "1us"}, {"video).deadline", "5ms"}, {"tcp).window", "4kB"}, {"tcp).loss", "1%"}, {"min_rto", "1ms"},
 	{"link.loss", "50%"}, {"link.delay", "3ms"}, {"round_trip", "3ms"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
 	{"battery", "1J"}, {"max_speed", "0.1m/s"}, {"airframe.climb", "0.1m/s"}, {"descent", "0.1m/s"}, {"acceleration", "0.1m/s2"}, {"jerk", "1m/s3"}, {"tilt", "1deg"}, {"yaw_rate", "1deg/s"},
 	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
@@ -126,7 +129,7 @@ var others = [][2]string{
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
 // trained model, or are refused. The scripts in cli/testdata and flight_test.go cover them.
-var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
+var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|traffic.*\.name$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
 
 var files = map[string]string{
 	"flights.csv": "flight,time,x,y,z\na,0,70,-9,35\na,1,75,-9,35\nb,0,70,-10,35\nb,1,70,-15,35\n",
@@ -194,6 +197,10 @@ func address(path string) (key string, before []string) {
 		nameKey := "model"
 		if strings.HasPrefix(path, "policies") || strings.HasSuffix(parts[1], ".scheduler") {
 			nameKey = "name"
+		}
+		if strings.HasSuffix(path, ").priority") { // it needs another flow to be ranked against
+			before = append(before, fmt.Sprintf("%s=[{model: %s, %s}, {name: rival, model: constant, rate: 90Gb/s, priority: 8}]", parts[1], parts[2], needs[parts[2]]))
+			return parts[1] + ".0.priority", before
 		}
 		before = append(before, fmt.Sprintf("%s={%s: %s, %s}", parts[1], nameKey, parts[2], needs[parts[2]]))
 	}

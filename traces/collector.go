@@ -40,6 +40,7 @@ type tally struct {
 
 	events    [kindCount]int
 	latencies Latencies
+	flows     []flowTally
 
 	leg                  Event // the one being flown
 	distance, propulsion float64
@@ -53,6 +54,9 @@ func NewCollector(roster Roster) *Collector {
 	c := &Collector{tallies: make([]tally, len(roster.Drones)), roster: roster}
 	for i, name := range roster.Drones {
 		c.tallies[i].name = name
+		for _, flow := range roster.FlowsOf(i) {
+			c.tallies[i].flows = append(c.tallies[i].flows, flowTally{Flow: flow})
+		}
 	}
 	c.openFliers()
 	return c
@@ -124,7 +128,13 @@ func (c *Collector) Event(e *Event) {
 	case HandoffStarted, LinkFailure:
 		t.follow(e)
 	case Delivery:
-		t.latencies.Add(e.Value, e.Shortest, e.Longest)
+		if t.latencies.Add(e.Value, e.Shortest, e.Longest); t.flows != nil {
+			t.flows[e.Node].latencies.Add(e.Value, e.Shortest, e.Longest)
+		}
+	case FrameDelay:
+		t.flows[e.Node].frameDelays.Add(e.Value, e.Shortest, e.Longest)
+	case FlowSample:
+		t.flows[e.Node].add(e)
 	default:
 	}
 }
@@ -200,6 +210,8 @@ type DroneOutcome struct {
 	Name    string  `json:"name"`
 	World   string  `json:"world"` // a hash of its trajectory and blockage, but for what a policy commands
 	Metrics Metrics `json:"metrics"`
+	// Flows is empty for a terminal with one plain traffic model, which Metrics describes in full.
+	Flows []FlowOutcome `json:"flows,omitempty"`
 }
 
 // whole returns the tallies of the drones and users, of which the first also bears the costs of the backhauls.
@@ -228,7 +240,7 @@ func (c *Collector) Outcome() Outcome {
 	for i := range c.tallies {
 		t := &c.tallies[i]
 		outcome.LinkEvaluations += t.evaluations
-		all[i] = DroneOutcome{t.name, t.world.String(), measure(c.tallies[i:i+1], c.tallies[i:i+1])}
+		all[i] = DroneOutcome{t.name, t.world.String(), measure(c.tallies[i:i+1], c.tallies[i:i+1]), t.flowOutcomes()}
 	}
 	return outcome
 }

@@ -89,6 +89,18 @@ var Definitions = []Definition{
 	}).flown(),
 	pooled("bits_per_joule", "all delivered bits over energy_j", func(t *tally) float64 { return t.delivered }, radioEnergy),
 
+	late("late_fraction", "of all frames and commands with a deadline, those that missed it or were dropped", ""),
+	late("late_video_fraction", "the same of video frames alone", VideoFlow),
+	late("late_command_fraction", "and of commands alone", CommandFlow),
+	frameDelay("frame_delay_p50_ms", "median over all of them that arrived whole, in time or not", 0.5),
+	frameDelay("frame_delay_p99_ms", "99th percentile of the same", 0.99),
+	define("longest_stall_ms", "the longest that any flow waited for a frame in time, for TCP's next byte in order, or else for any bit", longestStall).longTailed(),
+	overall("tcp_goodput_mbps", "payload that reached a TCP flow's receiver in order",
+		ofFlows(TCPFlow, func(f *flowTally) float64 { return f.Goodput / 1e6 }), ofFlows(TCPFlow, func(f *flowTally) float64 { return f.duration.Seconds() })),
+	pooled("tcp_recovery_ms", "connected time that TCP flows took to regain their rate, over the outages that they met",
+		ofFlows(TCPFlow, func(f *flowTally) float64 { return f.Recovering * 1e3 }), ofFlows(TCPFlow, func(f *flowTally) float64 { return f.Outages })).longTailed(),
+	total("tcp_timeouts", "expiries of their retransmission timers", ofFlows(TCPFlow, func(f *flowTally) float64 { return f.Timeouts })).longTailed(),
+
 	least("battery_fraction", "left at the end, in the emptiest", (*tally).batteryLeft).within(0, 1).flown(),
 	total("near_misses", "times that a controlled flier came too near another, collisions included", (*tally).nearMissCount).longTailed().flown(),
 	total("collisions", "times that one met another flier or a building", (*tally).collisionCount).longTailed().flown(),

@@ -32,8 +32,13 @@ func (d *digest) addEvent(e *Event) {
 	switch e.Kind {
 	case Leg:
 		d.addFloats(e.Position.X, e.Position.Y, e.Position.Z, e.Velocity.X, e.Velocity.Y, e.Velocity.Z)
-	case Delivery:
+	case Delivery, FrameDelay:
 		d.addFloats(e.Value, e.Shortest, e.Longest)
+	case FlowSample:
+		d.addFloats(e.Traffic.Queued, e.Traffic.Stall, e.Traffic.Window)
+		for _, sum := range e.Traffic.sums() {
+			d.addFloats(*sum)
+		}
 	default:
 	}
 }

@@ -50,7 +50,7 @@ func (d *Detail) UnmarshalText(text []byte) error {
 // Kind is what an [Event] marks.
 type Kind uint8
 
-// The kinds, with the fields that each one fills beside At and Drone. Fingerprints depend on the numbers of those up to Delivery.
+// The kinds, with the fields that each one fills beside At and Drone. Fingerprints depend on the numbers of those up to Delivery, and of those of flows.
 const (
 	// Leg starts a straight piece of flight: Position, Velocity; Value is the propulsion's watts.
 	Leg Kind = iota
@@ -66,7 +66,7 @@ const (
 	// LinkFailure is the expiry of T310: Route.
 	LinkFailure
 	// Delivery is Value bits of queued traffic, delivered from At to Until,
-	// with latencies spread evenly from Shortest to Longest.
+	// with latencies spread evenly from Shortest to Longest. Node is the flow, if its drone has any.
 	Delivery
 
 	// Outage lasts from At to Until with one Cause. Route is the one that it began on.
@@ -107,6 +107,10 @@ const (
 
 	// CommandLost is a command to take Route that never reached its drone.
 	CommandLost
+	// FlowSample is what became of the flow Node from At to Until, which are those of a sample: Traffic.
+	FlowSample
+	// FrameDelay is as Delivery, for Value frames or commands of the flow Node.
+	FrameDelay
 	kindCount
 )
 
@@ -116,12 +120,13 @@ var KindNames = [kindCount]string{
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
 	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
 	"manoeuvre", "battery", "separation", "near_miss", "collision", "command_lost",
+	"flow", "frame_delay",
 }
 
 func (k Kind) String() string { return KindNames[k] }
 
 // counts reports whether fingerprints read events of this kind.
-func (k Kind) counts() bool { return k <= Delivery }
+func (k Kind) counts() bool { return k <= Delivery || k == FlowSample || k == FrameDelay }
 
 // OfDrone reports whether events of this kind belong to a drone.
 func (k Kind) OfDrone() bool { return k < SurfaceLeg || k >= CommandLost }
@@ -130,7 +135,9 @@ func (k Kind) OfDrone() bool { return k < SurfaceLeg || k >= CommandLost }
 func (k Kind) IsLeg() bool { return k == Leg || k == StationLeg || k == SurfaceLeg || k == BlockerLeg }
 
 // Lasts reports whether events of this kind have an Until.
-func (k Kind) Lasts() bool { return k == Delivery || k == Outage || k == Drop || k == SurfaceSwitch }
+func (k Kind) Lasts() bool {
+	return k == Delivery || k == FlowSample || k == FrameDelay || k == Outage || k == Drop || k == SurfaceSwitch
+}
 
 // NoDrone stands for the drone of an event that belongs to none.
 const NoDrone = -1
@@ -148,7 +155,7 @@ type Event struct {
 	Changed            bool // the decision changed the route or the beam
 	Route, Beam, Level int
 	From, FromBeam     int // what was serving until then; From may be NoRoute
-	Node               int // a station, or a surface numbered on from the stations; from Manoeuvre on, one of the roster's Fliers
+	Node               int // a station, or a surface numbered on from the stations; from Manoeuvre to Collision, one of the roster's Fliers; or one of the drone's flows
 	Probes             int // how many the decision ordered
 	Pattern            int // a hash of a precoder's decision
 	Value              float64
@@ -156,6 +163,7 @@ type Event struct {
 	Position, Velocity r3.Vec
 	Seen               Seen
 	Snapshot           Snapshot
+	Traffic            *Traffic // nobody changes what it points to
 }
 
 // Seen is what a link policy was told before a decision.

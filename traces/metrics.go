@@ -45,13 +45,17 @@ func (f Figure) MarshalJSON() ([]byte, error) {
 
 // MarshalByMetric writes a JSON object with a member for each of [Definitions], in their order.
 func MarshalByMetric[T any](member func(index int) T) ([]byte, error) {
-	members := make([][]byte, len(Definitions))
-	for i, definition := range Definitions {
+	return marshalNamed(Names(), member)
+}
+
+func marshalNamed[T any](names []string, member func(index int) T) ([]byte, error) {
+	members := make([][]byte, len(names))
+	for i, name := range names {
 		value, err := json.Marshal(member(i))
 		if err != nil {
 			return nil, err
 		}
-		members[i] = fmt.Appendf(nil, "%q:%s", definition.Name, value)
+		members[i] = fmt.Appendf(nil, "%q:%s", name, value)
 	}
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }

@@ -35,6 +35,8 @@ type Roster struct {
 	Users     int      `json:"users,omitempty"`     // how many of those are users on the ground
 	Backhauls int      `json:"backhauls,omitempty"` // and how many are the backhauls of relays
 	Fliers    []Flier  `json:"fliers,omitempty"`
+	// Flows has those of each drone and user in turn, or is empty if none has any.
+	Flows [][]Flow `json:"flows,omitempty"`
 }
 
 // Flier is a station or a surface that flies, or a drone that is controlled or has a battery.

@@ -131,7 +131,13 @@ func (w *Window) hold(leg *Event) {
 
 func (w *Window) passStretch(e Event) {
 	if start, end := max(e.At, w.from), min(e.Until, w.to); start < end {
-		e.Value *= float64(end-start) / float64(e.Until-e.At)
+		share := float64(end-start) / float64(e.Until-e.At)
+		if e.Value *= share; e.Traffic != nil {
+			e.Traffic = new(*e.Traffic)
+			for _, sum := range e.Traffic.sums() {
+				*sum *= share
+			}
+		}
 		e.At, e.Until = start, end
 		w.sink.Event(&e)
 	}

@@ -143,9 +143,12 @@ func (l *lending) demandOf(g *Group) policies.Demand {
 		}
 		sharers := float64(g.Sharers(&a.Link))
 		demand.Rate += own / sharers
-		l.members = append(l.members, policies.Member{
-			Drone: a.Terminal.Index, Terminals: a.weight, Rate: own / sharers, SINR: units.DB(a.sinrDB), Queue: units.Bits(a.waiting().Backlog),
-		})
+		waiting := a.waiting()
+		member := policies.Member{Drone: a.Terminal.Index, Terminals: a.weight, Rate: own / sharers, SINR: units.DB(a.sinrDB), Queue: units.Bits(waiting.Backlog)}
+		if urgent := a.urgency(&waiting); urgent > 0 {
+			member.Urgent, member.Deadline = units.Bits(urgent*own), waiting.Deadline
+		}
+		l.members = append(l.members, member)
 		switch owed, growth := a.arrears(); {
 		case a.relayed():
 			demand.Share = max(demand.Share, min(1, sharers*owed/a.mac.medium.Frame.Seconds()/g.turnGain()))
@@ -162,7 +165,7 @@ func (l *lending) demandOf(g *Group) policies.Demand {
 // waiting returns what the terminal has for its station's hop.
 func (a *Account) waiting() traffic.Demand {
 	if r := a.Cell().relay; r != nil {
-		return traffic.Demand{Backlog: r.waiting(a)}
+		return r.demandOf(a, r.waiting(a))
 	}
 	return a.bearer.Demand()
 }
@@ -174,19 +177,29 @@ const negligible = 1e-8
 // data, and how fast they grow. One that waits for a surface can only save so many.
 func (a *Account) arrears() (owed, growth float64) {
 	demand := a.waiting()
-	owed, growth = demand.Backlog/a.fullRate(), demand.Inflow/a.fullRate()
+	return a.arrearsOf(demand.Backlog, demand.Inflow, demand.Whole)
+}
+
+func (a *Account) arrearsOf(bits, inflow float64, whole bool) (owed, growth float64) {
+	if owed, growth = bits/a.fullRate(), inflow/a.fullRate(); whole {
+		owed += 2 * negligible // a command may take less than that, and must not be left over
+	}
 	if t := a.turns; t != nil && !t.carries(a) && owed >= t.mostSaved() {
 		owed, growth = t.mostSaved(), 0
 	}
 	return owed + a.debt + a.owed - a.credit, growth
 }
 
-// untilDemandChanges returns the time until the terminal's arrears are paid off, or new ones begin.
+// untilDemandChanges returns the time until the terminal's arrears are paid off, or the urgent part of them, or new ones begin.
 func (a *Account) untilDemandChanges() sim.Time {
 	if a.fullRate() == 0 || a.relayed() {
 		return sim.Never
 	}
-	wait := a.bearer.Demand().NextBurst - a.advancedTo
+	demand := a.bearer.Demand()
+	wait := demand.NextBurst - a.advancedTo
+	if urgent := a.urgency(&demand); urgent > 0 && urgent/a.granted < wait.Seconds() {
+		wait = sim.Seconds(urgent / a.granted)
+	}
 	if owed, growth := a.arrears(); math.Abs(owed) > negligible {
 		if seconds := owed / (a.granted - growth); seconds > 0 && seconds < wait.Seconds() {
 			wait = sim.Seconds(seconds)

@@ -85,7 +85,10 @@ func (r *relay) reweigh() {
 func (r *relay) Demand() traffic.Demand {
 	demand := traffic.Demand{NextBurst: sim.Never}
 	for _, a := range r.cell.roster {
-		demand.Backlog += r.claim(a)
+		own := r.demandOf(a, r.claim(a))
+		if demand.Backlog += own.Backlog; own.Urgent > 0 && (demand.Urgent == 0 || own.Deadline < demand.Deadline) {
+			demand.Urgent, demand.Deadline = own.Urgent, own.Deadline
+		}
 	}
 	return demand
 }

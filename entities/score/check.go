@@ -43,7 +43,7 @@ func CheckWorld(plan *world.Plan, model link.Model, seed uint64, bearer func(ter
 			checkWobble(check, &t.Body, now)
 			t.Fix(now)
 			addVector(check, "navigation errors", t.NavigationError())
-			if queue, isQueue := bearers[i].(*traffic.Queue); isQueue {
+			for _, queue := range traffic.Queues(bearers[i]) {
 				check.Add("traffic", queue.Run(now, math.MaxFloat32, func(_, _, _ float64) {}).Offered)
 			}
 			s.checkChannels(check, t, now)

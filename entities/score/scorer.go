@@ -4,6 +4,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/mac"
+	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
@@ -52,6 +53,7 @@ type terminalScore struct {
 
 	latencies     traces.Latencies // of the bits delivered since deliveredFrom
 	deliveredFrom sim.Time
+	flows         *traffic.Mix // nil for one plain model
 }
 
 // NewScorer returns the scorer of a run that is about to start.
@@ -69,7 +71,7 @@ func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *S
 	}
 	for i, connection := range connections {
 		c := &k.scores[i]
-		*c = terminalScore{Connection: connection, scorer: k, cause: traces.Access, sampleEnds: traces.SamplePeriod}
+		*c = terminalScore{Connection: connection, scorer: k, cause: traces.Access, sampleEnds: traces.SamplePeriod, flows: connection.Flows()}
 		c.sample = traces.Sample{Drone: i, Start: k.Clock.Now(), Route: traces.NoRoute, Cause: c.cause}
 		connection.Deliver = c.latencies.Add
 	}
@@ -122,7 +124,9 @@ func (c *terminalScore) review(now sim.Time) {
 	route, shadowed := c.Serving().Route, c.stationsHidden == k.roots
 	if s := &c.sample; s.Route != route || s.Cause != c.cause || s.Shadowed != shadowed || now >= c.sampleEnds {
 		c.closeSample(now)
-		s.Route, s.Cause, s.Shadowed = route, c.cause, shadowed
+		if s.Route, s.Cause, s.Shadowed = route, c.cause, shadowed; c.flows != nil {
+			c.flows.Connect(c.cause == traces.Connected)
+		}
 	}
 	if c.Terminal.Relay != nil && c.cause != before {
 		for _, a := range c.Fed().Roster() {
@@ -147,7 +151,9 @@ func (c *terminalScore) closeSample(now sim.Time) {
 	s.Airtime, s.Overhead, s.Reconfigurations = usage.Airtime, usage.Overhead, usage.Reconfigurations
 	s.Blocks, s.BlockErrors = usage.Blocks, usage.BlockErrors
 	s.Offered, s.Delivered, s.Dropped = usage.Offered, usage.Delivered, usage.Dropped
-	if s.FullBuffer = c.Saturated(); !s.FullBuffer {
+	if c.flows != nil {
+		s.Queued = c.sampleFlows(now)
+	} else if s.FullBuffer = c.Saturated(); !s.FullBuffer {
 		s.Queued = c.Demand().Backlog
 	}
 	k.Energy.charge(s, &usage, k.world, c.Terminal)
@@ -163,12 +169,30 @@ func (c *terminalScore) closeSample(now sim.Time) {
 }
 
 func (c *terminalScore) closeDeliveries(now sim.Time) {
-	c.latencies.Drain(func(bits, shortest, longest float64) {
-		c.scorer.Record(traces.Event{
-			Kind: traces.Delivery, Drone: c.Terminal.Index, At: c.deliveredFrom, Until: now, Value: bits, Shortest: shortest, Longest: longest,
+	record := func(kind traces.Kind, flow int, latencies *traces.Latencies) {
+		latencies.Drain(func(amount, shortest, longest float64) {
+			c.scorer.Record(traces.Event{
+				Kind: kind, Drone: c.Terminal.Index, Node: flow, At: c.deliveredFrom, Until: now, Value: amount, Shortest: shortest, Longest: longest,
+			})
 		})
-	})
+	}
+	if record(traces.Delivery, 0, &c.latencies); c.flows != nil {
+		for flow, meter := range c.flows.Meters {
+			record(traces.Delivery, flow, &meter.Latencies)
+			record(traces.FrameDelay, flow, &meter.FrameDelays)
+		}
+	}
 	c.deliveredFrom = now
+}
+
+// sampleFlows records each flow's part in the sample that ends now, and returns the bits that all have waiting.
+func (c *terminalScore) sampleFlows(now sim.Time) (queued float64) {
+	for flow := range c.flows.Meters {
+		taken := c.flows.Take(flow)
+		c.scorer.Record(traces.Event{Kind: traces.FlowSample, Drone: c.Terminal.Index, Node: flow, At: c.sample.Start, Until: now, Traffic: &taken})
+		queued += taken.Queued
+	}
+	return queued
 }
 
 // Unfinished returns a terminal's time and bits that the sink has yet to be told of, as a sample that

@@ -11,7 +11,7 @@ type Bearer interface {
 	// Demand returns what there is to send, as of the end of the last Serve.
 	Demand() Demand
 	// Serve covers the next stretch of time, in which the link can send so many bits at an even rate.
-	// It adds what became of the traffic to total, and returns the bits that it sent.
+	// It adds what became of the traffic to total, and returns the bits that it sent. A [Mix] keeps its latencies for each flow, and tells deliver nothing.
 	Serve(from, until sim.Time, bits float64, total *Flow, deliver Receiver) (sent float64)
 	// Reverses reports whether it ever sends against the radio's direction. Such bits count for their
 	// airtime, in bits of the radio's direction, in what Serve takes and returns and in a Demand.
@@ -35,6 +35,11 @@ type Demand struct {
 	Backlog   float64  // bits; +Inf for a full buffer
 	Inflow    float64  // bits a second, between bursts
 	NextBurst sim.Time // when bits next arrive all at once, or [sim.Never]
+	// Whole says that some of the backlog is of no use until its last bit is sent, however few it has.
+	Whole bool
+	// Urgent is the bits that must be sent for the frame with the earliest Deadline yet to pass to arrive, or 0 if none waits.
+	Urgent   float64
+	Deadline sim.Time
 }
 
 // Saturated reports whether there is always more to send.

@@ -8,6 +8,7 @@ type Queue struct {
 	inflow    float64 // bits a second, between bursts
 	nextBurst sim.Time
 	burst     func() (bits float64, gap sim.Time)
+	uplink    bool // it waits in the terminal
 
 	now     sim.Time
 	delay   float64 // seconds, of retransmissions
@@ -24,6 +25,11 @@ type Flow struct {
 	Offered, Delivered, Dropped float64
 	Reverse                     float64  // the part of what Serve returned that went against the radio's direction
 	FirstDrop, LastDrop         sim.Time // if any were dropped
+}
+
+func (f *Flow) add(next *Flow) {
+	f.Offered, f.Delivered = f.Offered+next.Offered, f.Delivered+next.Delivered
+	f.Drop(next.Dropped, next.FirstDrop, next.LastDrop)
 }
 
 // Drop counts bits that were dropped between two times, no earlier than those before.
@@ -53,6 +59,9 @@ func (q *Queue) Follow(path Path) { q.delay = path.Delay.Seconds() }
 
 // Discard implements [Bearer].
 func (q *Queue) Discard(total *Flow) {
+	if q.uplink {
+		return
+	}
 	total.Drop(q.backlog, q.now, q.now)
 	q.backlog, q.parcels, q.head = 0, q.parcels[:0], 0
 }
@@ -60,8 +69,7 @@ func (q *Queue) Discard(total *Flow) {
 // Serve implements [Bearer].
 func (q *Queue) Serve(from, until sim.Time, bits float64, total *Flow, deliver Receiver) float64 {
 	flow := q.Run(until, bits/(until-from).Seconds(), deliver)
-	total.Offered, total.Delivered = total.Offered+flow.Offered, total.Delivered+flow.Delivered
-	total.Drop(flow.Dropped, flow.FirstDrop, flow.LastDrop)
+	total.add(&flow)
 	return flow.Delivered
 }
 
@@ -70,15 +78,21 @@ func (q *Queue) Run(until sim.Time, rate float64, deliver Receiver) Flow {
 	var flow Flow
 	for q.nextBurst <= until {
 		q.runEvenly(q.nextBurst, rate, deliver, &flow)
-		bits, gap := q.burst()
-		admitted := min(bits, max(0, float64(q.Buffer)-q.backlog))
-		flow.Offered += bits
-		flow.Drop(bits-admitted, q.now, q.now)
-		q.admit(parcel{admitted, q.now.Seconds(), q.now.Seconds()})
-		q.nextBurst += gap
+		q.takeBurst(&flow)
 	}
 	q.runEvenly(until, rate, deliver, &flow)
 	return flow
+}
+
+// takeBurst admits what fits of the burst that is due now.
+func (q *Queue) takeBurst(flow *Flow) (admitted float64, whole bool) {
+	bits, gap := q.burst()
+	admitted = min(bits, max(0, float64(q.Buffer)-q.backlog))
+	flow.Offered += bits
+	flow.Drop(bits-admitted, q.now, q.now)
+	q.admit(parcel{admitted, q.now.Seconds(), q.now.Seconds()})
+	q.nextBurst += gap
+	return admitted, admitted == bits
 }
 
 // runEvenly covers a stretch without bursts. The backlog then moves in a

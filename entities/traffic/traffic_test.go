@@ -15,7 +15,7 @@ func newQueue(t rapid.TB, model string) *traffic.Queue {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return choice.Config.NewBearer(1, "drone").(*traffic.Queue)
+	return traffic.NewBearer(traffic.Flows{choice}, 1, "drone", false).(*traffic.Queue)
 }
 
 type delays struct{ bits, sum, longest float64 }

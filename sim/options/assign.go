@@ -27,6 +27,9 @@ func (d *decoder) assign(n *node, t reflect.Type, path []string, value *node) *n
 		}
 		return d.assignField(s.spellOut(given), s, path, value)
 	case choiceShape:
+		if s.lists(given) {
+			return d.assignEntry(given, t, path, value)
+		}
 		return d.assignOption(given, s.catalogue, path, value)
 	case mapShape:
 		return d.assignKey(given, t.Elem(), path, value)

@@ -62,6 +62,8 @@ func (d *decoder) decode(v reflect.Value, n *node, l *limits) bool {
 		return d.decodeList(v, n, l.within(v.Type()))
 	case s.kind == mapShape:
 		return d.decodeMap(v, n, l)
+	case s.several:
+		return d.decodeChoices(v, n)
 	case s.kind == choiceShape:
 		return d.decodeChoice(v.Addr().Interface().(chooser), s.catalogue, n)
 	default:
@@ -71,8 +73,8 @@ func (d *decoder) decode(v reflect.Value, n *node, l *limits) bool {
 
 // clearable reports whether null empties a t, rather than giving its default.
 func clearable(t reflect.Type) bool {
-	kind := t.Kind()
-	return shapeOf(t).kind != leafShape && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map)
+	s, kind := shapeOf(t), t.Kind()
+	return s.kind != leafShape && !s.several && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map)
 }
 
 func (d *decoder) mismatch(expected string, n *node) bool {

@@ -118,6 +118,9 @@ func typeName(t reflect.Type) string {
 	case mapShape:
 		return "map of " + typeName(t.Elem())
 	case choiceShape:
+		if s.several {
+			return s.catalogue.kind + ", or a list of them"
+		}
 		return s.catalogue.kind
 	case rawShape:
 		return "any value"

@@ -24,7 +24,7 @@
 // # Types
 //
 // A field is a string, bool, integer, float, sim.Time, units.Quantity, [Path],
-// [Choice], [Raw] or encoding.TextUnmarshaler, or a struct, pointer, array,
+// [Choice], [Choices], [Raw] or encoding.TextUnmarshaler, or a struct, pointer, array,
 // slice or string-keyed map of those. Numbers are decimal and finite. An array
 // of two or three float64 holds coordinates, bounded by ±1e7 unless tags say otherwise.
 //

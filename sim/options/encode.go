@@ -42,6 +42,9 @@ func encode(v reflect.Value) *node {
 		slices.SortFunc(m.children, func(a, b *node) int { return strings.Compare(a.key, b.key) })
 		return m
 	case choiceShape:
+		if s.several {
+			return encodeChoices(v, s.catalogue)
+		}
 		return encodeChoice(v, s.catalogue)
 	default:
 		return encodeStruct(v, s)

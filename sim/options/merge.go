@@ -37,16 +37,24 @@ func (d *decoder) merge(base, over *node, t reflect.Type, mode mergeMode) *node 
 		}
 		return d.mergeStruct(s.spellOut(base), s.spellOut(over), s, mode)
 	case choiceShape:
+		if s.lists(base) {
+			return d.mergeList(base, over, t, mode)
+		}
 		return d.mergeChoice(base, over, s.catalogue, mode)
 	case mapShape:
 		if mode != defaulting {
 			return d.mergeKeys(base, over, func(old, child *node) *node { return d.merge(old, child, t.Elem(), mode) })
 		}
 	case listShape:
-		if mode == inheriting && hasNamedEntries(t) && base.kind == listNode && over.kind == listNode &&
-			slices.ContainsFunc(over.children, func(entry *node) bool { return givenName(entry) != "" }) {
-			return d.mergeEntries(base, over, t)
-		}
+		return d.mergeList(base, over, t, mode)
+	}
+	return over
+}
+
+func (d *decoder) mergeList(base, over *node, t reflect.Type, mode mergeMode) *node {
+	if mode == inheriting && hasNamedEntries(t) && base.kind == listNode && over.kind == listNode &&
+		slices.ContainsFunc(over.children, func(entry *node) bool { return givenName(entry) != "" }) {
+		return d.mergeEntries(base, over, t)
 	}
 	return over
 }

@@ -56,6 +56,9 @@ func (b *schemaBuilder) of(t reflect.Type, preset *node, l *limits) *jsonschema.
 	case mapShape:
 		return &jsonschema.Schema{Type: "object", AdditionalProperties: b.of(t.Elem(), nil, l)}
 	case choiceShape:
+		if s.several {
+			return either(b.choice(s.catalogue), &jsonschema.Schema{Type: "array", Items: b.choice(s.catalogue)})
+		}
 		return b.choice(s.catalogue)
 	case structShape:
 		if slices.Contains(b.inside, s) {

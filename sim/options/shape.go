@@ -25,6 +25,7 @@ type shape struct {
 	kind      shapeKind
 	leaf      *leaf
 	catalogue *catalogue
+	several   bool // the choice may be a list of them
 	fields    []*field
 	keys      []string
 	shorthand *field
@@ -58,6 +59,8 @@ func newShape(t reflect.Type) *shape {
 	switch c := reflect.New(t).Interface().(type) {
 	case chooser:
 		return &shape{kind: choiceShape, catalogue: c.catalogue()}
+	case listChooser:
+		return &shape{kind: choiceShape, catalogue: c.catalogueOfEach(), several: true}
 	case *Raw:
 		return &shape{kind: rawShape}
 	}
@@ -187,9 +190,9 @@ func pointee(n *node, t reflect.Type) *node {
 	return n
 }
 
-// hasNamedEntries reports whether t is a slice of structs that have a name.
+// hasNamedEntries reports whether t is a slice of structs that have a name, or a [Choices].
 func hasNamedEntries(t reflect.Type) bool {
-	return t.Kind() == reflect.Slice && nameField(t.Elem()) != nil
+	return shapeOf(t).several || t.Kind() == reflect.Slice && nameField(t.Elem()) != nil
 }
 
 func nameField(entry reflect.Type) *field {
@@ -201,6 +204,9 @@ func nameField(entry reflect.Type) *field {
 
 // entryNamer returns how to name the entries of the list type t, which may take a default name.
 func entryNamer(t reflect.Type) func(*node) string {
+	if s := shapeOf(t); s.several {
+		return s.catalogue.nameEntry
+	}
 	f := nameField(t.Elem())
 	return func(entry *node) string {
 		if f != nil && f.preset != nil && entry.child(entryKey).absent() {

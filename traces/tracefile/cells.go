@@ -20,6 +20,9 @@ type row struct {
 	err     error // of reading
 
 	records, causes, drones, routes, nodes, blockers, fliers names
+
+	roster *traces.Roster
+	flows  map[int]*names // by drone
 }
 
 func newRow(cast *traces.Cast) row {
@@ -27,7 +30,18 @@ func newRow(cast *traces.Cast) row {
 	for _, flier := range cast.Fliers {
 		fliers = append(fliers, flier.Name)
 	}
+	flows := map[int]*names{}
+	for drone, own := range cast.Flows {
+		var list []string
+		for _, flow := range own {
+			list = append(list, flow.Name)
+		}
+		if list != nil {
+			flows[drone] = new(newNames(list))
+		}
+	}
 	return row{
+		roster: &cast.Roster, flows: flows,
 		cells:   make([]parquet.Value, len(Columns)),
 		records: newNames(append(traces.KindNames[:], "sample")), causes: newNames(traces.CauseNames[:]),
 		drones: newNames(cast.Drones), routes: newNames(cast.Routes), nodes: newNames(cast.Nodes), blockers: newNames(cast.Blockers), fliers: newNames(fliers),

@@ -78,7 +78,14 @@ func (h *storedHeader) check() error {
 			return fmt.Errorf("the flier %q is none of its drones, stations or surfaces", f.Name)
 		}
 	}
-	for _, name := range slices.Concat(h.Drones, h.Routes, h.Nodes, h.Blockers, h.Caveats, []string{h.Program}) {
+	if len(h.Flows) > h.Served() {
+		return errors.New("it has flows for more drones than there are")
+	}
+	var flows []string
+	for _, flow := range slices.Concat(h.Flows...) {
+		flows = append(flows, flow.Name, flow.Model, flow.Direction)
+	}
+	for _, name := range slices.Concat(h.Drones, flows, h.Routes, h.Nodes, h.Blockers, h.Caveats, []string{h.Program}) {
 		if strings.ContainsFunc(name, unicode.IsControl) {
 			return fmt.Errorf("%q holds a control character", name)
 		}

@@ -1,6 +1,7 @@
 package tracefile
 
 import (
+	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -95,9 +96,16 @@ func (r *row) event(e *traces.Event) {
 	case traces.HandoffCompleted, traces.HandoffFailed, traces.PingPong, traces.LinkFailure, traces.CommandLost, traces.FeedLost, traces.FeedGained:
 		r.name(colRoute, &r.routes, &e.Route)
 	case traces.Delivery:
-		r.float(colBits, &e.Value)
-		r.float(colLatency, &e.Shortest)
-		r.float(colMaxLatency, &e.Longest)
+		r.flow(e, false)
+		r.spread(colBits, e)
+	case traces.FrameDelay:
+		r.flow(e, true)
+		r.spread(colFrames, e)
+	case traces.FlowSample:
+		if r.reading {
+			e.Traffic = new(traces.Traffic)
+		}
+		r.traffic(r.flow(e, true), e.Traffic)
 	case traces.Drop:
 		r.float(colBits, &e.Value)
 	case traces.Outage:
@@ -128,6 +136,45 @@ func (r *row) event(e *traces.Event) {
 		r.name(colObject, &r.fliers, &e.Node)
 		r.vector(&colPosition, &e.Position)
 		r.float(colSeparation, &e.Value)
+	}
+}
+
+// flow carries an event's flow, if its drone has any, and returns it.
+func (r *row) flow(e *traces.Event, needed bool) traces.Flow {
+	if list := r.flows[e.Drone]; list != nil {
+		r.name(colFlow, list, &e.Node)
+		return r.roster.Flows[e.Drone][e.Node]
+	}
+	if needed && r.reading && r.err == nil {
+		r.err = errors.New("a row tells of a flow, and its drone has none")
+	}
+	return traces.Flow{}
+}
+
+func (r *row) spread(amount column, e *traces.Event) {
+	r.float(amount, &e.Value)
+	r.float(colLatency, &e.Shortest)
+	r.float(colMaxLatency, &e.Longest)
+}
+
+func (r *row) traffic(flow traces.Flow, t *traces.Traffic) {
+	r.float(colOffered, &t.Offered)
+	r.float(colDelivered, &t.Delivered)
+	r.float(colDropped, &t.Dropped)
+	r.float(colQueue, &t.Queued)
+	r.float(colStall, &t.Stall)
+	if flow.Deadline > 0 {
+		r.float(colFrames, &t.Frames)
+		r.float(colLate, &t.Late)
+	}
+	if flow.Model == traces.TCPFlow {
+		r.float(colGoodput, &t.Goodput)
+		r.float(colWindow, &t.Window)
+		r.float(colRoundTrip, &t.RoundTrip)
+		r.float(colTimeouts, &t.Timeouts)
+		r.float(colRecoveries, &t.FastRecoveries)
+		r.float(colOutages, &t.Outages)
+		r.float(colRecovering, &t.Recovering)
 	}
 }
 

@@ -40,7 +40,7 @@ func inputOf(text string) traces.File {
 func testHeader() Header {
 	return Header{
 		Program: "1.2.3", Scenario: "test", Seed: 7, Labels: traces.Labels{Link: "track"}, Detail: traces.Frames,
-		Cast:   traces.Cast{Roster: traces.Roster{Drones: []string{"zoë"}, Fliers: []traces.Flier{{Name: "ris", Kind: traces.SurfaceFlier, Index: 1}}}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
+		Cast:   traces.Cast{Roster: traces.Roster{Drones: []string{"zoë"}, Flows: [][]traces.Flow{{{Name: "bulk", Model: traces.TCPFlow}, {Name: "eye", Deadline: step}}}, Fliers: []traces.Flier{{Name: "ris", Kind: traces.SurfaceFlier, Index: 1}}}, Routes: []string{"bs", "bs>ris"}, Nodes: []string{"bs", "ris"}, Blockers: []string{"bs"}},
 		Bundle: traces.Bundle{World: traces.Part{YAML: "{}", Files: []traces.File{inputOf("time,x,y,z\n")}}},
 	}
 }
@@ -72,6 +72,11 @@ func everyEvent(at sim.Time) []traces.Event {
 		{Kind: traces.Manoeuvre, Drone: nobody, Velocity: speed, Value: 1e-4}, {Kind: traces.Manoeuvre, Drone: nobody, Position: place}, {Kind: traces.Battery, Drone: nobody, Value: 0.5},
 		{Kind: traces.Separation, Drone: nobody, Position: place, Value: 9}, {Kind: traces.NearMiss, Drone: nobody, Value: 4}, {Kind: traces.Collision, Drone: nobody},
 		{Kind: traces.CommandLost, Route: 1},
+		{Kind: traces.FlowSample, Until: at + step, Traffic: &traces.Traffic{
+			Offered: 9, Delivered: 8, Dropped: 7, Queued: 6, Stall: 5, Goodput: 4, Window: 3, RoundTrip: 2, Timeouts: 1, FastRecoveries: 10, Outages: 11, Recovering: 12,
+		}},
+		{Kind: traces.FlowSample, Node: 1, Until: at + step, Traffic: &traces.Traffic{Frames: 6, Late: 2}},
+		{Kind: traces.FrameDelay, Node: 1, Until: at + 1, Value: 60, Shortest: 1e-3, Longest: 2e-3},
 	}
 	for i := range events {
 		events[i].At = at
@@ -154,7 +159,7 @@ func TestRecordsComeBackExactly(t *testing.T) {
 		r, err := Open(path)
 		must(t, err)
 		must(t, r.Stream(ctx, read))
-		if !slices.Equal(read.samples, written.samples) || !slices.Equal(read.events, written.events) {
+		if !slices.Equal(read.samples, written.samples) || !reflect.DeepEqual(read.events, written.events) {
 			t.Errorf("%d steps come back as other records", steps)
 		}
 		var input bytes.Buffer
