@@ -28,12 +28,13 @@ func (w *wiring) loadChannel(loaded *shelf) {
 	site := channel.Site{Carrier: w.Radio.Carrier}
 	plan := w.Plan.World()
 	plan.Radio = new(options.Defaults[world.Radio]()) // as the model that is to be loaded can't yet make legs
-	nodes := world.New(plan.WithTerminals(), w.Seed)
-	for _, node := range nodes.Nodes {
-		leg := node.Leg(0)
-		site.Senders = append(site.Senders, channel.Sender{Name: node.Name, Position: leg.From, Moves: leg.End < sim.Never || leg.Position(sim.Second) != leg.From})
+	for i := range w.Plan.Stations {
+		site.Senders = append(site.Senders, senderOf(&w.Plan.Stations[i], w.Seed))
 	}
-	for _, hop := range nodes.Hops {
+	for i := range w.Plan.Surfaces {
+		site.Senders = append(site.Senders, senderOf(&w.Plan.Surfaces[i], w.Seed))
+	}
+	for _, hop := range world.New(plan.WithTerminals(), w.Seed).Hops {
 		site.Feeds = append(site.Feeds, [2]int{hop.From.Index, hop.To.Index})
 	}
 	const room = 2 // one may take gigabytes
@@ -43,4 +44,10 @@ func (w *wiring) loadChannel(loaded *shelf) {
 	})
 	w.report("radio.channel", err)
 	w.Plan.Radio.Channel.Config, w.Notes = result.model, append(w.Notes, result.notes...)
+}
+
+// senderOf goes by a node's flight alone, as an empty battery moves nothing.
+func senderOf[Spec any](f *world.Flyer[Spec], seed uint64) channel.Sender {
+	leg := f.Flight.NewTrack(seed, f.Key).LegAt(0)
+	return channel.Sender{Name: f.Name, Position: leg.From, Moves: f.Controlled() || leg.End < sim.Never || leg.Position(sim.Second) != leg.From}
 }

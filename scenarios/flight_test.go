@@ -93,6 +93,38 @@ func TestAnEmptyBatteryTakesANodeOutOfService(t *testing.T) {
 	near(t, "what a station spends on probes after its end", probing("duration=400ms")-probing("duration=200ms"), 0, 1e-12)
 }
 
+func TestTheControlLinksDelayHoldsUpOnlyTheManoeuvresOfTerminals(t *testing.T) {
+	flown := func(set ...string) (surface, drone float64, decisions int) {
+		set = with(with(escorted, "policies.link=oracle", "frame=100ms", "drones.scout.mobility={model: controlled, start: [100, 0, 40], min: [90, 0, 9], max: [200, 9, 99]}"), set...)
+		r := flyArm(t, load(t, pass, set...), pilot(func(*policies.FlightSite, *policies.Situation) (policies.Manoeuvre, policies.Cost) {
+			decisions++
+			return policies.Manoeuvre{Velocity: r3.Vec{X: 2}}, policies.Cost{}
+		}).arm())
+		metres := map[string]float64{}
+		for _, f := range r.Fliers {
+			metres[f.Name] = float64(f.Metrics.Distance)
+		}
+		return metres["ris"], metres["scout"], decisions
+	}
+	surface, drone, decisions := flown()
+	lateSurface, lateDrone, lateDecisions := flown("control.link.delay=500ms")
+	near(t, "the metres that the surface loses", surface-lateSurface, 0, 1e-9)
+	near(t, "those that the drone loses", drone-lateDrone, 2*0.5, 0.01)
+	near(t, "the decisions", float64(lateDecisions), float64(decisions), 0)
+}
+
+func TestTracedRaysNeedASenderThatStaysInPlace(t *testing.T) {
+	paths := writeFile(t, t.TempDir(), "paths.csv", "sender,x_m,y_m,z_m,gain_db,delay_s,departure_azimuth_deg,departure_zenith_deg,arrival_azimuth_deg,arrival_zenith_deg\n"+
+		"bs,100,0,40,-118.468,3.33564e-07,0,90,180,90\n")
+	traced := "radio.channel={model: ray-traced, file: " + paths + "}"
+	r := fly(t, hover, "oracle", traced, "stations.bs={mount: gimbal, airframe: {battery: 84.26J}}")
+	near(t, "the outage of one whose battery lasts half the run", r.get("outage_fraction"), 0.5, 1e-3)
+	_, err := tryLoad(t, hover, traced, "stations.bs.mobility={model: controlled, start: [0, 0, 40], min: [-9, -9, 9], max: [9, 9, 99]}")
+	if err == nil || !strings.Contains(err.Error(), `"bs" moves`) {
+		t.Errorf("a controlled station gives %v", err)
+	}
+}
+
 func TestASurfaceOnTheBodyLosesItsBeamInAManoeuvre(t *testing.T) {
 	outage := func(mount string, p pilot) float64 {
 		r := flyArm(t, load(t, pass, with(escorted, "surfaces.ris.mount="+mount)...), p.arm())

@@ -76,6 +76,9 @@ func TestALightLoadTakesOnlyItsOwnAirtimeFromARelayThatLends(t *testing.T) {
 			got, _ := fly(t, extended(t, backhauled, fmt.Sprintf(light, position)), "oracle", set...).Users[0].Metrics.Get("throughput_mbps")
 			near(t, fmt.Sprint("the throughput beside it at ", position, set), got, want, 0.01*want)
 		}
+		// Half of the donor's airtime is more than the backhaul needs.
+		got, _ := fly(t, extended(t, backhauled, "users: [{name: busy, mobility: {model: fixed, position: [30, -10, 40]}}]"), "oracle", set...).Users[0].Metrics.Get("throughput_mbps")
+		near(t, fmt.Sprint("the throughput beside a busy one ", set), got, want, 0.01*want)
 	}
 }
 

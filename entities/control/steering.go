@@ -128,7 +128,7 @@ func (s *Steering) decide() {
 		return
 	}
 	s.waiting, s.latency = true, s.compute(s.MAC.Cells[s.site.world.Stations[0].Root().Index], cost)
-	s.Link.Send(s, s.latency+s.Link.Delay)
+	s.Link.Send(s, s.latency)
 }
 
 func (s *Steering) observe(now sim.Time) {
@@ -157,14 +157,23 @@ func (s *Steering) observe(now sim.Time) {
 	}
 }
 
-// Execute implements [Command].
+// Execute implements [Command]. Only the manoeuvres of drones and relays cross the air.
 func (s *Steering) Execute() {
 	s.waiting = false
 	for i, manoeuvre := range s.decided {
-		if drone := s.rules[i].Drone; manoeuvre != s.sent[i] && (drone < 0 || s.Link.carries(s.Connections[drone])) {
-			s.sent[i] = manoeuvre
-			s.fliers[i].Orders.Add(s.Clock.Now(), manoeuvre.Velocity, manoeuvre.Facing)
-			s.Observer.Steered(s.fliers[i].place, manoeuvre, s.latency)
+		if s.rules[i].Drone < 0 || s.Link.Delay == 0 {
+			s.deliver(i, manoeuvre, s.latency)
+			continue
 		}
+		latency := s.latency + s.Link.Delay
+		s.Clock.After(s.Link.Delay, func() { s.deliver(i, manoeuvre, latency) })
+	}
+}
+
+func (s *Steering) deliver(flier int, manoeuvre policies.Manoeuvre, latency sim.Time) {
+	if drone := s.rules[flier].Drone; manoeuvre != s.sent[flier] && (drone < 0 || s.Link.carries(s.Connections[drone])) {
+		s.sent[flier] = manoeuvre
+		s.fliers[flier].Orders.Add(s.Clock.Now(), manoeuvre.Velocity, manoeuvre.Facing)
+		s.Observer.Steered(s.fliers[flier].place, manoeuvre, latency)
 	}
 }
