@@ -5,8 +5,8 @@ import "github.com/skybeam-sim/skybeam/sim"
 // recovery measures how long a TCP flow takes to regain its rate after an outage. It changes nothing in the flow.
 //
 // From the outage's end it follows the flow round trip by round trip. The flow has recovered at the start of the
-// first in which the sender repairs no loss, and new data arrives at 90% of the rate before the outage or fills
-// 90% of the flow's airtime. The second test is for a link that comes back slower than it was.
+// first in which the sender repairs no loss, and its window gives 90% of the rate before the outage or new data
+// fills 90% of the flow's airtime. The second test is for a link that comes back slower than it was.
 type recovery struct {
 	// The connection keeps these three counts: its data's time in the queue, the segments that have left that, and those that were new to the receiver.
 	progressMark
@@ -16,6 +16,7 @@ type recovery struct {
 	older, newer       progressMark
 	round              progressMark // at the start of this round trip
 	roundEnd           int64        // the first transmission since then
+	window             float64      // the sender's, at the time
 	troubled           bool         // the sender has had a loss to repair since then
 	bookedTo           sim.Time
 }
@@ -55,7 +56,7 @@ func (r *recovery) connect(c *connection, usable bool, now sim.Time) {
 }
 
 func (r *recovery) beginRound(c *connection, now sim.Time) {
-	r.round, r.roundEnd, r.troubled = r.mark(now), c.sender.sent, c.sender.state != open
+	r.round, r.roundEnd, r.window, r.troubled = r.mark(now), c.sender.sent, c.sender.window, c.sender.state != open
 }
 
 func (r *recovery) book(c *connection, now sim.Time) {
@@ -63,20 +64,20 @@ func (r *recovery) book(c *connection, now sim.Time) {
 	r.bookedTo = now
 }
 
-// acknowledged follows the sender, which has just heard of a transmission.
-func (r *recovery) acknowledged(c *connection, number int64, now sim.Time) {
+// acknowledged follows the sender, which has just heard of a burst.
+func (r *recovery) acknowledged(c *connection, b *burst, now sim.Time) {
 	if !r.recovering {
 		if now-r.newer.at >= rateMemory {
 			r.older, r.newer = r.newer, r.mark(now)
 		}
 		return
 	}
-	if r.troubled = r.troubled || c.sender.state != open; number < r.roundEnd || !r.usable {
+	if r.troubled = r.troubled || c.sender.state != open; b.number < r.roundEnd || !r.usable {
 		return
 	}
 	span, fresh := (now - r.round.at).Seconds(), float64(r.fresh-r.round.fresh)
 	filled := (r.busy - r.round.busy).Seconds() / span * fresh / float64(max(1, r.carried-r.round.carried))
-	if !r.troubled && (fresh/span >= recoveredShare*r.target || filled >= recoveredShare) {
+	if !r.troubled && (r.window >= recoveredShare*r.target*(now-b.sentAt).Seconds() || filled >= recoveredShare) {
 		r.recovering, r.older, r.newer = false, r.round, r.round
 		return
 	}

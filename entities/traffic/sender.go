@@ -19,6 +19,7 @@ type sender struct {
 	unacknowledged    scoreboard
 	inFlight, lost    int64 // its segments of either kind
 	nextSeq, sent     int64
+	sentAtTimeout     int64
 
 	state     senderState
 	recoverAt int64 // the state lasts until all before this place is acknowledged
@@ -106,9 +107,12 @@ func (s *sender) acknowledged(b *burst, now sim.Time) (reduced bool) {
 		s.state, s.recoverAt, s.threshold = fastRecovery, s.nextSeq, max(2, s.control.reduce(s.window, false))
 		s.flightBefore, s.delivered, s.resent = max(1, flight), 0, 0
 	}
-	if s.state == fastRecovery {
+	switch {
+	case s.state == fastRecovery:
 		s.reduceRate(fresh, reduced)
-	} else {
+	case b.number < s.sentAtTimeout: // it was only held up, and each acknowledgement of two segments counts for one (RFC 3465, 2.3)
+		s.grow(float64(fresh)/2, now)
+	default:
 		s.grow(float64(fresh), now)
 	}
 	return reduced
@@ -154,7 +158,7 @@ func (s *sender) timeOut(now sim.Time) {
 	if threshold := s.control.reduce(s.window, true); s.state == open {
 		s.threshold = max(2, threshold)
 	}
-	s.lost += s.unacknowledged.loseBefore(s.sent)
+	s.lost, s.sentAtTimeout = s.lost+s.unacknowledged.loseBefore(s.sent), s.sent
 	s.state, s.recoverAt, s.window, s.inFlight = timedOut, s.nextSeq, 1, 0
 	s.timeout = min(2*s.timeout, longestTimeout)
 	s.expiry = now + s.timeout

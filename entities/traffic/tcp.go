@@ -45,11 +45,13 @@ func (t *TCP) open(f *flow, seed uint64, stream string) source {
 	return c
 }
 
-// A burst is segments that travel together, and later their acknowledgements.
+// A burst is segments that travel together, and later their acknowledgements. It keeps the times of its first
+// segment, since the others would follow that one round the loop at the link's pace.
 type burst struct {
 	segments
 	sentAt sim.Time
 	due    sim.Time // when it leaves a path of fixed delay
+	lead   sim.Time // how long before its last segment the first one crossed the link
 }
 
 // connection carries a TCP flow's bursts round their loop: the data's queue, the radio link,
@@ -74,6 +76,8 @@ type connection struct {
 	// dataSent and acksSent are the bits of each queue's first burst that have gone, and servedSince is when the data's began to.
 	dataSent, acksSent float64
 	servedSince        sim.Time
+	servedAt           float64 // the data's last rate above 0
+	lastSent           sim.Time
 
 	spared     int64 // the segments that the wired path passes before it next loses one
 	drawSpared func() int64
@@ -112,7 +116,7 @@ func (c *connection) run(from, now sim.Time) {
 	}
 	if !c.queue.empty() {
 		c.recovery.busy += now - from
-		c.sendData(c.data.rate*span, now)
+		c.sendData(c.data.rate*span, from, now)
 	}
 	for !c.toAckQueue.empty() && c.toAckQueue.first().due <= now {
 		b := c.toAckQueue.pop()
@@ -124,7 +128,7 @@ func (c *connection) run(from, now sim.Time) {
 		if c.sender.acknowledged(&b, now) {
 			c.traffic.FastRecoveries++
 		}
-		c.recovery.acknowledged(c, b.number, now)
+		c.recovery.acknowledged(c, &b, now)
 		c.transmit(now)
 	}
 	switch {
@@ -144,11 +148,15 @@ func (c *connection) updateLanes() {
 	c.data.backlog, c.acks.backlog = float64(c.queuedSegments*packetBits)-c.dataSent, float64(c.queuedAcks*ackBits)-c.acksSent
 }
 
-// transmit sends what the sender's window allows, once that is worth a burst.
+// transmit sends what the sender's window allows, once that is worth a burst or acknowledgements have been scarce.
 func (c *connection) transmit(now sim.Time) {
 	allowed := c.sender.allowed()
 	size := max(1, (c.sender.inFlight+allowed)/c.bursts)
+	if (now - c.lastSent).Seconds() > c.sender.smoothed/4 {
+		size = max(1, min(size, allowed))
+	}
 	for allowed >= size {
+		c.lastSent = now
 		most := allowed
 		if allowed >= 2*size {
 			most = allowed / (allowed / size)
@@ -185,6 +193,10 @@ func (b *burst) cut(count int64) burst {
 
 func (c *connection) enqueue(b burst, now sim.Time) {
 	room := int64((float64(c.config.Buffer)+c.dataSent)/packetBits) - c.queuedSegments
+	if c.queue.empty() || c.data.rate > 0 {
+		room += b.count - 1 // so many leave while it arrives
+	}
+	room = max(0, room)
 	bits := Flow{Offered: float64(b.count * packetBits)}
 	if b.count > room {
 		bits.Drop(float64((b.count-room)*packetBits), now, now)
@@ -200,9 +212,12 @@ func (c *connection) enqueue(b burst, now sim.Time) {
 	c.queuedSegments += b.count
 }
 
-// sendData sends bits of the queue's first burst, and delivers it once it is complete.
-func (c *connection) sendData(bits float64, now sim.Time) {
-	if bits == 0 {
+// sendData sends bits of the queue's first burst, and delivers it once it is complete, or what has gone of it when the link stops or is slow.
+func (c *connection) sendData(bits float64, from, now sim.Time) {
+	stopped := c.data.rate == 0
+	if !stopped {
+		c.servedAt = c.data.rate
+	} else if now = from; c.dataSent < packetBits {
 		return
 	}
 	first := c.queue.first()
@@ -212,7 +227,7 @@ func (c *connection) sendData(bits float64, now sim.Time) {
 	switch whole := int64((c.dataSent + lastBit) / packetBits); {
 	case whole == first.count:
 		b = c.queue.pop()
-	case whole > 0 && now-c.servedSince >= longestBurst:
+	case whole > 0 && (stopped || now-c.servedSince >= longestBurst):
 		b = first.cut(whole)
 	default:
 		return
@@ -220,8 +235,9 @@ func (c *connection) sendData(bits float64, now sim.Time) {
 	bits = float64(b.count * packetBits)
 	c.dataSent, c.queuedSegments, c.servedSince = max(0, c.dataSent-bits), c.queuedSegments-b.count, now
 	c.book(&Flow{Delivered: bits})
-	// Real segments would have come as evenly as they left, so each waits as long as the first.
-	latency := max(0, (now-b.sentAt).Seconds()-bits/c.data.rate) + packetBits/c.data.rate + c.data.delay.Seconds()
+	lead := (bits - packetBits) / c.servedAt
+	b.lead = min(sim.Time(min(lead, 1)*float64(sim.Second)), c.config.RTT, now-b.sentAt)
+	latency := max((now-b.sentAt).Seconds()-lead, packetBits/c.servedAt) + c.data.delay.Seconds()
 	c.Latencies.Add(bits, latency, latency)
 	if c.recovery.carried += b.count; c.uplink {
 		c.crossWire(b, now, (*connection).receive)
@@ -239,7 +255,7 @@ func (c *connection) receive(b burst, now sim.Time) {
 		c.progress(now, true)
 	}
 	if b.due = now + c.data.delay; c.uplink {
-		b.due += c.config.RTT
+		b.due += c.config.RTT - b.lead
 	}
 	c.toAckQueue.push(b)
 }
@@ -256,7 +272,7 @@ func (c *connection) sendAcks(bits float64, now sim.Time) {
 	b := c.ackQueue.pop()
 	c.acksSent, c.queuedAcks = 0, c.queuedAcks-b.count
 	if b.due = now + c.acks.delay; !c.uplink {
-		b.due += c.config.RTT
+		b.due += c.config.RTT - b.lead
 	}
 	for !c.unsaid.empty() {
 		earlier := c.unsaid.pop()
