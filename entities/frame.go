@@ -85,3 +85,9 @@ func (n *Network) changed(terminal int) {
 		n.refresh(n.plant.Connections[terminal].Served())
 	}
 }
+
+// changedAll follows a surface's loss or gain of its feed, or the end of a battery.
+func (n *Network) changedAll() {
+	n.controller.Follow()
+	n.refreshAll()
+}

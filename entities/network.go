@@ -141,13 +141,9 @@ func (n *Network) start(frame sim.Time, site *control.Site) {
 	n.plant.MAC.Start(site.FirstStation)
 	n.world.WatchFeeds(clock, func(r *world.Route, blocked bool) {
 		n.scorer.CrossFeedEdge(r, blocked)
-		n.controller.Follow()
-		n.refreshAll()
+		n.changedAll()
 	})
-	n.scorer.WatchFliers(n.plant.Spec.Separation, func() {
-		n.controller.Follow()
-		n.refreshAll()
-	})
+	n.scorer.WatchFliers(n.plant.Spec.Separation, n.changedAll)
 	sim.Every(clock, frame, n.frame)
 	n.controller.Start(&n.plant)
 	n.steering.Start()

@@ -2,6 +2,7 @@ package control
 
 import (
 	"github.com/skybeam-sim/skybeam/entities/handover"
+	"github.com/skybeam-sim/skybeam/entities/mac"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -84,12 +85,14 @@ func (l *Link) open(c *handover.Connection) bool {
 		return true
 	}
 	for hop := c.Account; hop != nil; hop = hop.Cell().Backhaul() {
-		if !hop.Usable() || hop.Reverse == 0 {
+		if !twoWay(hop) {
 			return false
 		}
 	}
 	return true
 }
+
+func twoWay(hop *mac.Account) bool { return hop.Usable() && hop.Reverse > 0 }
 
 // carries reports whether a report or a manoeuvre that is sent now gets through.
 func (l *Link) carries(c *handover.Connection) bool { return l.flawless || l.open(c) && l.survives(c) }
@@ -102,7 +105,7 @@ func (l *Link) concerns(c *handover.Connection, r *world.Route) bool {
 
 // wait returns how long such a message takes: the link's delay, after any time to notice that the beam has failed.
 func (l *Link) wait(c *handover.Connection) sim.Time {
-	if l.conditional || l.open(c) || c.Interrupted || c.Usable() && c.Reverse > 0 {
+	if l.conditional || l.open(c) || c.Interrupted || twoWay(c.Account) {
 		return l.Delay
 	}
 	return l.Delay + max(0, c.LostAt()+l.BeamFailure-l.clock.Now())
