@@ -28,6 +28,7 @@ type FlightSite struct {
 	// Backhauls gives each station's backhaul as an index into Drones, or −1 if it is no relay.
 	Backhauls []int
 	// Beamwidths gives the radians at half power of each drone's own panel, which it points by its navigation.
+	// It is π for one that needs no pointing, or that trains its beam.
 	Beamwidths []float64
 	// FlightPeriod is the time between two calls of [Trajectory.Steer].
 	FlightPeriod sim.Time

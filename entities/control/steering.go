@@ -52,7 +52,10 @@ func OpenSteering(config policies.TrajectoryConfig, name string, plant *Plant, s
 	s.decided, s.sent = make([]policies.Manoeuvre, len(s.fliers)), make([]policies.Manoeuvre, len(s.fliers))
 	backhauls, beamwidths := slices.Repeat([]int{-1}, len(w.Stations)), make([]float64, len(w.Terminals))
 	for i, t := range w.Terminals {
-		if beamwidths[i] = min(min(t.Spec.Array.Beamwidths()), math.Pi); t.Relay != nil {
+		if beamwidths[i] = math.Pi; t.Spec.Training == nil {
+			beamwidths[i] = min(min(t.Spec.Array.Beamwidths()), math.Pi)
+		}
+		if t.Relay != nil {
 			backhauls[t.Relay.Index] = i
 		}
 	}

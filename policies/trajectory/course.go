@@ -26,28 +26,61 @@ func (c course) at(ahead float64) r3.Vec {
 	return between(c[int(step)], c[int(step)+1], part)
 }
 
+// handling is how briskly a flier is flown.
+type handling struct {
+	acceleration float64
+	lag          float64 // seconds by which its velocity follows a command
+}
+
 // pilot flies one flier to a goal, and knows roughly how its autopilot will answer.
 type pilot struct {
 	*policies.Flier
-	speed  float64 // the level speed that it keeps to
-	lag    float64 // seconds by which its velocity follows a command
-	turned bool    // the search commands its facing
-	facing r3.Vec
+	handling
+	// brisk is what the airframe can do. usual is gentler for a panel on the body, whose beams turn with each change of acceleration.
+	brisk, usual handling
+	speed        float64 // the level speed that it keeps to
+	turned       bool    // the search commands its facing
+	last         policies.Manoeuvre
 
 	moving sim.Time // when it last moved, or had nowhere to go
 	// wall is where its autopilot last stopped short of something that isn't on the map, and barred the way that it was going.
 	wall, barred r3.Vec
 }
 
-func newPilot(flier *policies.Flier, speed float64) pilot {
-	return pilot{Flier: flier, speed: min(speed, flier.MaxSpeed), lag: max(flier.Acceleration/flier.Jerk, 2*courseStep)}
+func newPilot(site *policies.FlightSite, flier *policies.Flier, speed float64) pilot {
+	brisk := handling{flier.Acceleration, max(flier.Acceleration/flier.Jerk, 2*courseStep)}
+	usual := brisk
+	for _, r := range flier.Routes {
+		const gravity = 9.81
+		// It tilts by at most two beamwidths, which takes the autopilot several reports of its tilt.
+		if gentle := 2 * gravity * min(site.Routes[r].Array.Beamwidths()); flier.Tilts && gentle < usual.acceleration {
+			usual = handling{gentle, 3 * brisk.lag}
+		}
+	}
+	return pilot{Flier: flier, handling: usual, brisk: brisk, usual: usual, speed: min(speed, flier.MaxSpeed)}
+}
+
+// steer returns the manoeuvre for the next period, of so many seconds.
+func (p *pilot) steer(state *policies.FlierState, goal r3.Vec, period float64) policies.Manoeuvre {
+	velocity := p.command(state.Position, state.Velocity, goal)
+	if p.handling != p.brisk {
+		velocity = p.approach(p.last.Velocity, velocity, min(period, p.lag))
+	}
+	p.last.Velocity = velocity
+	return p.last
+}
+
+// approach returns a velocity some seconds after another is commanded.
+func (p *pilot) approach(velocity, commanded r3.Vec, seconds float64) r3.Vec {
+	way, change := geo.Bearing(velocity, commanded)
+	return r3.Add(velocity, r3.Scale(min(change/p.lag, p.acceleration)*seconds, way))
 }
 
 // command returns the velocity that takes it to a goal, and lets it stop there. A slow descent doesn't hold its level flight back.
 func (p *pilot) command(position, velocity, goal r3.Vec) r3.Vec {
 	left := r3.Sub(goal, r3.Add(position, r3.Scale(p.lag, velocity)))
 	way, distance := geo.Bearing(r3.Vec{Z: left.Z}, left)
-	command := r3.Scale(min(distance/p.lag, math.Sqrt(p.Acceleration*distance), p.speed), way)
+	command := r3.Scale(min(distance/p.lag, math.Sqrt(p.acceleration*distance), p.speed), way)
 	command.Z = min(max(left.Z/p.lag, -p.Descent), p.Climb)
 	return command
 }
@@ -77,8 +110,7 @@ func (p *pilot) alongWall(from, goal r3.Vec) r3.Vec {
 func (p *pilot) fly(c course, from *policies.FlierState, goal r3.Vec) {
 	c[0] = from.Position
 	for i, velocity := 1, from.Velocity; i < len(c); i++ {
-		way, change := geo.Bearing(velocity, p.command(c[i-1], velocity, goal))
-		next := r3.Add(velocity, r3.Scale(min(change/p.lag, p.Acceleration)*courseStep, way))
+		next := p.approach(velocity, p.command(c[i-1], velocity, goal), courseStep)
 		c[i], velocity = r3.Add(c[i-1], r3.Scale(courseStep/2, r3.Add(velocity, next))), next
 	}
 }

@@ -86,3 +86,22 @@ func (s *search) navigationOf(flier int) mobility.Navigation {
 	}
 	return mobility.Navigation{}
 }
+
+func (s *search) intrusion(c course) (sum float64) {
+	for i := range s.near {
+		sum += s.near[i].intrusion(c, float64(s.aims.Separation))
+	}
+	s.operations += stepOperations * watchSteps * float64(len(s.near))
+	return sum
+}
+
+// chooseHandling lets a flier that is flown gently use all of its acceleration to get out of another's way.
+func (s *search) chooseHandling(flier int) {
+	if p := &s.pilots[flier]; p.usual != p.brisk {
+		p.handling = p.usual
+		if s.chart(s.courses[flier], flier, s.goals[flier]); s.intrusion(s.courses[flier]) > 0 {
+			p.handling = p.brisk
+			s.chart(s.courses[flier], flier, s.goals[flier])
+		}
+	}
+}

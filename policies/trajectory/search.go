@@ -53,7 +53,7 @@ func newSearch(site *policies.FlightSite, aims *Aims, how strategy) *search {
 	}
 	s.trial = make(course, steps)
 	for i := range site.Fliers {
-		s.pilots = append(s.pilots, newPilot(&site.Fliers[i], float64(options.Or(aims.Speed, units.Speed(math.Inf(1))))))
+		s.pilots = append(s.pilots, newPilot(site, &site.Fliers[i], float64(options.Or(aims.Speed, units.Speed(math.Inf(1))))))
 		s.courses = append(s.courses, make(course, steps))
 	}
 	for range len(site.Drones) + len(site.Routes) {
@@ -87,8 +87,7 @@ func (s *search) Steer(seen *policies.Situation, manoeuvres []policies.Manoeuvre
 			if due {
 				s.improve(i)
 			}
-			manoeuvres[i].Velocity = s.pilots[i].command(state.Position, state.Velocity, s.goals[i])
-			manoeuvres[i].Facing = s.pilots[i].facing
+			manoeuvres[i] = s.pilots[i].steer(&state, s.goals[i], s.site.FlightPeriod.Seconds())
 		}
 	}
 	s.seen = nil
@@ -105,11 +104,12 @@ func (s *search) chart(c course, flier int, goal r3.Vec) {
 // improve tries other goals for a flier, and keeps the best.
 func (s *search) improve(flier int) {
 	s.findNeighbours(flier)
+	s.chooseHandling(flier)
 	without := s.worthWithout(flier)
 	best, served := s.judge(flier, s.courses[flier], s.goals[flier])
-	s.pilots[flier].facing = r3.Vec{}
+	s.pilots[flier].last.Facing = r3.Vec{}
 	for i := range max(s.guesses, 1) { // the first stage, which is about as far ahead as a gimbal lags
-		s.pilots[flier].facing = r3.Add(s.pilots[flier].facing, s.stages[i].facings[flier])
+		s.pilots[flier].last.Facing = r3.Add(s.pilots[flier].last.Facing, s.stages[i].facings[flier])
 	}
 	own := max(served-without, 0)
 	perWatt := s.energyWeight(flier) * own / s.pilots[flier].Power(r3.Vec{})
@@ -134,7 +134,7 @@ func (s *search) improve(flier int) {
 func (s *search) candidates(flier int) [10]r3.Vec {
 	p, state, goal := &s.pilots[flier], &s.seen.Fliers[flier], s.goals[flier]
 	goals := [10]r3.Vec{
-		r3.Add(state.Position, r3.Scale(p.lag+geo.Length(state.Velocity)/p.Acceleration/2, state.Velocity)),
+		r3.Add(state.Position, r3.Scale(p.lag+geo.Length(state.Velocity)/p.acceleration/2, state.Velocity)),
 		pointIn(p.Box, s.random),
 	}
 	// A move along a hop, or upwards, keeps the hop clear.
@@ -189,9 +189,6 @@ func (s *search) judge(flier int, c course, goal r3.Vec) (worth, served float64)
 	}
 	served, uncovered := s.tally()
 	worth = served - s.aims.Coverage*uncovered
-	for i := range s.near {
-		worth -= collision * s.near[i].intrusion(c, float64(s.aims.Separation))
-	}
-	s.operations += stepOperations * watchSteps * float64(len(s.near))
+	worth -= collision * s.intrusion(c)
 	return worth, served
 }

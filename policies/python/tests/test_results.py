@@ -33,6 +33,13 @@ def test_users_and_backhauls_have_tables_of_their_own():
     assert skybeam.run(set={"duration": "10ms"}).backhauls.empty
 
 
+def test_fliers_have_a_table():
+    fliers = skybeam.run("escort", set={"duration": "1s", "surfaces.ris.airframe.battery": "1685.2J"}).fliers
+    assert list(fliers.index) == ["ris"]
+    assert fliers.loc["ris", "battery_fraction"] == pytest.approx(0.9, abs=1e-4)  # a hover takes 168.52 W
+    assert skybeam.run("hybrid", set={"duration": "10ms"}).fliers.empty
+
+
 def test_numbers_and_any_text_pass_as_they_are(hover):
     assert skybeam.call("run", hover, "--seed", 7)["seed"] == 7
     drones = [{"name": "scout\N{HELICOPTER}", "mobility": {"model": "fixed", "position": np.array([30, 0, 40])}}]

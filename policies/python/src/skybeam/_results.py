@@ -40,13 +40,22 @@ class Run:
         """The same for each relay's link to its donor. These are no part of the means in `metrics`."""
         return self._terminals("backhaul")
 
+    @property
+    def fliers(self) -> pd.DataFrame:
+        """A row for each entry of the summary's `fliers`, with its distance, energy, battery and separation."""
+        rows = self.summary["fliers"]
+        return self._table("flier", list(rows[0]["metrics"]) if rows else [])
+
     def _terminals(self, kind: str) -> pd.DataFrame:
+        return self._table(kind, list(self.metrics))
+
+    def _table(self, kind: str, columns: list[str]) -> pd.DataFrame:
         _need("pandas")
         import pandas as pd
 
         rows = self.summary[f"{kind}s"]
         names = pd.Index([row["name"] for row in rows], name=kind)
-        return pd.DataFrame([row["metrics"] for row in rows], index=names, columns=list(self.metrics), dtype=float)
+        return pd.DataFrame([row["metrics"] for row in rows], index=names, columns=columns, dtype=float)
 
 
 def run(

@@ -26,6 +26,8 @@ class Flier:
     box: Box
     aims: bool
     """Its gimbal follows other nodes by itself, unless a manoeuvre gives a facing."""
+    tilts: bool
+    """Its panel is on the body, so that a change of acceleration turns its beams."""
     cruise: float
     max_speed: float
     climb: float
@@ -67,6 +69,10 @@ class FlightSite(Site):
         self.fliers = [_flier(flier) for flier in greeting["fliers"]]
         self.flight_period_ps: int = greeting["flight_period_ps"]
         """The time between two calls of `steer`."""
+        self.backhauls: list[int] = greeting["backhauls"]
+        """Each station's backhaul as an index into `drones`, or -1 if it is no relay."""
+        self.beamwidths_rad: list[float] = greeting["beamwidths_rad"]
+        """Of the beam that each drone points by its navigation; pi if it doesn't."""
 
     def forecasts(
         self, layouts: Iterable[Iterable[Placement]], links: Iterable[tuple[int, int, Vector]]
