@@ -45,7 +45,7 @@ func (c *circling) Steer(seen *policies.Situation, manoeuvres []policies.Manoeuv
 		flier := &c.fliers[i]
 		speed := min(float64(options.Or(c.Speed, units.Speed(flier.Cruise))), math.Sqrt(flier.Acceleration*radius))
 		// It steers from where it will be once its autopilot has caught up.
-		ahead := r3.Add(state.Position, r3.Scale(math.Sqrt(speed/radius*speed*flier.Acceleration)/flier.Jerk/2, state.Velocity))
+		ahead := r3.Add(state.Position, r3.Scale(flier.Acceleration/flier.Jerk/2, state.Velocity))
 		outward, distance := geo.Bearing(c.centres[i], r3.Vec{X: ahead.X, Y: ahead.Y, Z: c.centres[i].Z})
 		heading := r3.Add(r3.Vec{X: -outward.Y, Y: outward.X}, r3.Scale(2*(1-distance/radius), outward))
 		manoeuvres[i].Velocity = r3.Scale(speed, r3.Unit(heading))

@@ -2,6 +2,7 @@ package trajectory
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -28,8 +29,8 @@ func (c course) at(ahead float64) r3.Vec {
 
 // handling is how briskly a flier is flown.
 type handling struct {
-	acceleration float64
-	lag          float64 // seconds by which its velocity follows a command
+	speed, acceleration float64 // level
+	lag                 float64 // seconds by which its velocity follows a command
 }
 
 // pilot flies one flier to a goal, and knows roughly how its autopilot will answer.
@@ -38,26 +39,26 @@ type pilot struct {
 	handling
 	// brisk is what the airframe can do. usual is gentler for a panel on the body, whose beams turn with each change of acceleration.
 	brisk, usual handling
-	speed        float64 // the level speed that it keeps to
-	turned       bool    // the search commands its facing
+	turned       bool // the search commands its facing
 	last         policies.Manoeuvre
 
 	moving sim.Time // when it last moved, or had nowhere to go
-	// wall is where its autopilot last stopped short of something that isn't on the map, and barred the way that it was going.
-	wall, barred r3.Vec
+	// barred is the ways that its autopilot has refused, which lead into something that isn't on the map, and wall is where it last did.
+	barred []r3.Vec
+	wall   r3.Vec
 }
 
 func newPilot(site *policies.FlightSite, flier *policies.Flier, speed float64) pilot {
-	brisk := handling{flier.Acceleration, max(flier.Acceleration/flier.Jerk, 2*courseStep)}
+	brisk := handling{min(speed, flier.MaxSpeed), flier.Acceleration, max(flier.Acceleration/flier.Jerk, 2*courseStep)}
 	usual := brisk
 	for _, r := range flier.Routes {
 		const gravity = 9.81
 		// It tilts by at most two beamwidths, which takes the autopilot several reports of its tilt.
 		if gentle := 2 * gravity * min(site.Routes[r].Array.Beamwidths()); flier.Tilts && gentle < usual.acceleration {
-			usual = handling{gentle, 3 * brisk.lag}
+			usual = handling{min(brisk.speed, gentle*watchSteps*courseStep), gentle, 2 * brisk.lag}
 		}
 	}
-	return pilot{Flier: flier, handling: usual, brisk: brisk, usual: usual, speed: min(speed, flier.MaxSpeed)}
+	return pilot{Flier: flier, handling: usual, brisk: brisk, usual: usual}
 }
 
 // steer returns the manoeuvre for the next period, of so many seconds.
@@ -72,8 +73,10 @@ func (p *pilot) steer(state *policies.FlierState, goal r3.Vec, period float64) p
 
 // approach returns a velocity some seconds after another is commanded.
 func (p *pilot) approach(velocity, commanded r3.Vec, seconds float64) r3.Vec {
-	way, change := geo.Bearing(velocity, commanded)
-	return r3.Add(velocity, r3.Scale(min(change/p.lag, p.acceleration)*seconds, way))
+	way, change := geo.Bearing(r3.Vec{X: velocity.X, Y: velocity.Y, Z: commanded.Z}, commanded)
+	next := r3.Add(velocity, r3.Scale(min(change/p.lag, p.acceleration)*seconds, way))
+	next.Z += (commanded.Z - velocity.Z) * seconds / p.lag
+	return next
 }
 
 // command returns the velocity that takes it to a goal, and lets it stop there. A slow descent doesn't hold its level flight back.
@@ -94,16 +97,15 @@ func (p *pilot) noteStall(now sim.Time, state *policies.FlierState, goal r3.Vec)
 	if (now - p.moving).Seconds() < 2*p.lag {
 		return false
 	}
-	p.moving, p.wall, p.barred = now, state.Position, way
+	const remembered = 8
+	p.moving, p.wall, p.barred = now, state.Position, append(p.barred[max(len(p.barred)-remembered+1, 0):], way)
 	return true
 }
 
-// alongWall takes from the way to a goal the part that the autopilot has just refused.
-func (p *pilot) alongWall(from, goal r3.Vec) r3.Vec {
-	if geo.Length(r3.Sub(from, p.wall)) > 3 {
-		return goal
-	}
-	return r3.Sub(goal, r3.Scale(max(r3.Dot(r3.Sub(goal, from), p.barred), 0), p.barred))
+// refuses reports whether the way to a goal is within 25° of one that the autopilot has refused nearby.
+func (p *pilot) refuses(from, goal r3.Vec) bool {
+	way, _ := geo.Bearing(from, goal)
+	return geo.Length(r3.Sub(from, p.wall)) < 10 && slices.ContainsFunc(p.barred, func(barred r3.Vec) bool { return r3.Dot(way, barred) > 0.9 })
 }
 
 // fly fills in the course to a goal.

@@ -46,7 +46,7 @@ func (s *search) findNeighbours(flier int) {
 		navigation.Level = units.Metres(math.Hypot(float64(navigation.Level), float64(own.Level)))
 		navigation.Height = units.Metres(math.Hypot(float64(navigation.Height), float64(own.Height)))
 		speed := geo.Length(velocity)
-		reach := float64(s.aims.Separation+2*max(navigation.Level, navigation.Height)) + watch*(s.pilots[flier].speed+speed*(1+mayTurn))
+		reach := float64(s.aims.Separation+2*max(navigation.Level, navigation.Height)) + watch*(s.pilots[flier].brisk.speed+speed*(1+mayTurn))
 		if s.operations += trackOperations; geo.Length(r3.Sub(position, from)) > reach {
 			return
 		}
@@ -95,11 +95,12 @@ func (s *search) intrusion(c course) (sum float64) {
 	return sum
 }
 
-// chooseHandling lets a flier that is flown gently use all of its acceleration to get out of another's way.
+// chooseHandling lets a flier that is flown gently use all of its acceleration to get out of another's way, or out of a shadow.
 func (s *search) chooseHandling(flier int) {
 	if p := &s.pilots[flier]; p.usual != p.brisk {
 		p.handling = p.usual
-		if s.chart(s.courses[flier], flier, s.goals[flier]); s.intrusion(s.courses[flier]) > 0 {
+		s.chart(s.courses[flier], flier, s.goals[flier])
+		if s.intrusion(s.courses[flier]) > 0 || slices.ContainsFunc(p.Routes, func(r int) bool { return s.cut[r] }) {
 			p.handling = p.brisk
 			s.chart(s.courses[flier], flier, s.goals[flier])
 		}

@@ -38,10 +38,11 @@ type outlook struct {
 	site       *policies.FlightSite
 	sights     sightLines
 	tracks     []track
-	flierOf    []int   // by drone: the flier that carries it, or −1
-	feeds      [][]hop // by route: the hops up to its last panel
-	lastHops   [][]hop // by drone and route
-	avoided    [][]bool
+	flierOf    []int     // by drone: the flier that carries it, or −1
+	feeds      [][]hop   // by route: the hops up to its last panel
+	lastHops   [][]hop   // by drone and route
+	avoided    [][]bool  // by drone and route: without a map, the drone does worse than the route would let it
+	cut        []bool    // by route: its station measures that its feed is blocked
 	efficiency []float64 // at each dB from Usable up
 	operations float64
 
@@ -53,7 +54,7 @@ func newOutlook(site *policies.FlightSite) *outlook {
 	drones, routes := len(site.Drones), len(site.Routes)
 	o := &outlook{
 		site: site, tracks: make([]track, drones), flierOf: slices.Repeat([]int{-1}, drones),
-		feeds: make([][]hop, routes), lastHops: table[hop](drones, routes), avoided: table[bool](drones, routes),
+		cut: make([]bool, routes), feeds: make([][]hop, routes), lastHops: table[hop](drones, routes), avoided: table[bool](drones, routes),
 	}
 	o.sights = newSightLines(site, &o.operations)
 	for i, flier := range site.Fliers {
@@ -94,9 +95,9 @@ func (o *outlook) observe(seen *policies.Situation) {
 		front := r3.Add(route.Pose.Position, r3.Scale(10, route.Pose.Normal))
 		measured, ideal := route.Budget(0, front), o.site.Forecast.Budget(r, 0, front)
 		o.operations += policies.BudgetOperations * float64(2+len(o.feeds[r]))
-		o.nodes = o.site.Forecast.Nodes(o.nodes[:0], r)
+		o.nodes, o.cut[r] = o.site.Forecast.Nodes(o.nodes[:0], r), measured < ideal-3
 		for i := 0; i < len(o.feeds[r]) && !math.IsInf(float64(ideal), -1); i++ {
-			o.sights.measured(&o.feeds[r][i], o.nodes[i], o.nodes[i+1], measured > ideal-3)
+			o.sights.measured(&o.feeds[r][i], o.nodes[i], o.nodes[i+1], !o.cut[r])
 		}
 	}
 	for d := range seen.Drones {

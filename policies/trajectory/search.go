@@ -116,7 +116,9 @@ func (s *search) improve(flier int) {
 	best += 1e-3*own - s.energyCost(flier, s.courses[flier], perWatt) // a small gain isn't worth a manoeuvre
 	goal := s.goals[flier]
 	for _, candidate := range s.candidates(flier) {
-		candidate = s.reachable(flier, candidate)
+		if candidate = s.reachable(flier, candidate); s.pilots[flier].refuses(s.seen.Fliers[flier].Position, candidate) {
+			continue
+		}
 		s.chart(s.trial, flier, candidate)
 		worth, _ := s.judge(flier, s.trial, candidate)
 		if worth -= s.energyCost(flier, s.trial, perWatt); worth > best {
@@ -155,7 +157,7 @@ func (s *search) candidates(flier int) [10]r3.Vec {
 // reachable draws a goal in until a straight line leads there, inside the box and clear of the map's buildings.
 func (s *search) reachable(flier int, goal r3.Vec) r3.Vec {
 	from, box := s.seen.Fliers[flier].Position, s.pilots[flier].Box
-	goal = within(s.pilots[flier].alongWall(from, goal), box)
+	goal = within(goal, box)
 	if _, distance := geo.Bearing(from, goal); distance > s.reach {
 		goal = between(from, goal, s.reach/distance)
 	}
