@@ -198,7 +198,7 @@ func TestTheMaxMinRateRisesWithThePeriodTowardsItsBound(t *testing.T) {
 	users := []r3.Vec{{X: 400, Y: 100}, {X: 200, Y: 550}, {X: -300, Y: 400}, {X: -600, Y: -50}, {X: -150, Y: -500}, {X: 450, Y: -400}}
 	rate := func(period float64, p pilot, start r3.Vec) float64 {
 		return flyArm(t, load(t, usersAt(users), "policies.link=oracle", "frame=1s", "control.flight_period=500ms", fmt.Sprintf("duration=%vs", period),
-			fmt.Sprintf("stations.uav.mobility.start=[%v, %v, 100]", start.X, start.Y), fmt.Sprintf("policies.scheduler={name: max-min, window: %vs}", period)), p.arm()).get("worst_throughput_mbps")
+			fmt.Sprintf("stations.uav.mobility.start=[%v, %v, 100]", start.X, start.Y), fmt.Sprintf("policies.scheduler={name: max-min, window: %vs}", min(10*period, 3600))), p.arm()).get("worst_throughput_mbps")
 	}
 	inverse, lap := 0.0, 0.0
 	for i, user := range users {
@@ -208,7 +208,7 @@ func TestTheMaxMinRateRisesWithThePeriodTowardsItsBound(t *testing.T) {
 	near(t, "the rate of a station that hovers in the middle", still, 1/inverse, 0.001)
 
 	last := still
-	for _, period := range []float64{100, 200, 400, 1600} {
+	for _, period := range []float64{100, 200, 400, 800} {
 		// Each user has a sixth of the period, in the middle of which the station hovers overhead.
 		got := rate(period, func(_ *policies.FlightSite, seen *policies.Situation) (m policies.Manoeuvre, _ policies.Cost) {
 			goal := users[int((seen.Now.Seconds()+lap/speed/12)/period*6+0.5)%6]

@@ -4,9 +4,8 @@
 #
 # Each case changes one thing in escort with one drone. A body can't follow other nodes, so it keeps the facing that place gives it.
 extends: escort
-seeds: 100
+seeds: 80
 drones: [{name: drone, count: 1}]
-compare: [{trajectory: hover}, {trajectory: plan}]
 
 sweep:
   surfaces.ris:
@@ -25,3 +24,4 @@ sweep:
       - {wind: {speed: 8m/s, from: 270deg, turbulence: moderate}}
       - {}
       - {wind: {speed: 8m/s, from: 270deg, turbulence: moderate}}
+  policies.trajectory: [hover, plan]
