@@ -106,7 +106,7 @@ var contexts = [][2]string{
 // others gives another value by the ending of a key, where halving its default won't do.
 var others = [][2]string{
 	{").direction", "uplink"}, {"priority", "16"}, {"command).deadline", "1us"}, {"video).deadline", "5ms"}, {"tcp).window", "4kB"}, {"tcp).loss", "1%"}, {"min_rto", "1ms"},
-	{"link.loss", "50%"}, {"link.delay", "3ms"}, {"round_trip", "3ms"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"wind.from", "0deg"}, {"mass", "5kg"},
+	{"link.loss", "50%"}, {"link.delay", "3ms"}, {"round_trip", "3ms"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"follow).speed", "0.1m/s"}, {"plan).speed", "0.1m/s"}, {"plan).energy", "50"}, {"wind.from", "0deg"}, {"mass", "5kg"},
 	{"battery", "1J"}, {"max_speed", "0.1m/s"}, {"airframe.climb", "0.1m/s"}, {"descent", "0.1m/s"}, {"acceleration", "0.1m/s2"}, {"jerk", "1m/s3"}, {"tilt", "1deg"}, {"yaw_rate", "1deg/s"},
 	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
 	{"surfaces[].gain", "10dB"}, {"surfaces[].power", "-30dBm"}, {"surfaces[].noise_figure", "50dB"},
