@@ -37,7 +37,7 @@ def test_fliers_have_a_table():
     fliers = skybeam.run("escort", set={"duration": "1s", "surfaces.ris.airframe.battery": "1685.2J"}).fliers
     assert list(fliers.index) == ["ris"]
     assert fliers.loc["ris", "battery_fraction"] == pytest.approx(0.9, abs=1e-4)  # a hover takes 168.52 W
-    assert skybeam.run("hybrid", set={"duration": "10ms"}).fliers.empty
+    assert skybeam.run(set={"duration": "10ms", "surfaces.ris.mount": "wall"}).fliers.empty
 
 
 def test_numbers_and_any_text_pass_as_they_are(hover):

@@ -42,7 +42,7 @@ class Run:
 
     @property
     def fliers(self) -> pd.DataFrame:
-        """A row for each entry of the summary's `fliers`, with its distance, energy, battery and separation."""
+        """A row for each station or surface that flies, and each controlled drone: its flight and its battery."""
         rows = self.summary["fliers"]
         return self._table("flier", list(rows[0]["metrics"]) if rows else [])
 
