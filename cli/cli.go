@@ -89,7 +89,7 @@ func (c *console) rootCommand() *cobra.Command {
 		c.runCommand(), c.compareCommand(), c.batchCommand(), c.reportCommand(), c.budgetCommand(), c.placeCommand(), c.precodeCommand(),
 		c.datasetCommand(), c.trainCommand(), c.scoreCommand(), c.reproduceCommand(),
 		c.replayCommand(), c.inspectCommand(),
-		c.episodesCommand(), c.initCommand(), c.listCommand(), c.schemaCommand(),
+		c.environmentsCommand(), c.episodesCommand(), c.initCommand(), c.listCommand(), c.schemaCommand(),
 	)
 	return root
 }

@@ -14,7 +14,7 @@ func (c *console) episodesCommand() *cobra.Command {
 	var flags scenarioFlags
 	command := &cobra.Command{
 		Use:     "episodes [SCENARIO]",
-		Short:   "Serve the Python package's Gymnasium environment over standard input and output",
+		Short:   "Serve the Python package's Simulation over standard input and output",
 		Example: `  echo reset 7 | skybeam episodes downtown`,
 		Hidden:  true,
 		Args:    cobra.MaximumNArgs(1),

@@ -158,6 +158,20 @@ func (n *Network) Err() error { return cmp.Or(n.plant.Err(), n.plant.MAC.Err()) 
 // Unfinished returns a drone's time and bits that the sink has yet to be told of; see [score.Scorer.Unfinished].
 func (n *Network) Unfinished(drone int) traces.Sample { return n.scorer.Unfinished(drone) }
 
+// World returns the run's world, which may be read without changing the run.
+func (n *Network) World() *world.World { return n.world }
+
+// Serving returns the route that a terminal is attached to, or nil.
+func (n *Network) Serving(terminal int) *world.Route {
+	if c := n.plant.Connections[terminal]; c.Attached {
+		return c.Route
+	}
+	return nil
+}
+
+// LastSituation returns what the trajectory policy would be told now. It draws measurement noise, so it is for a run that has ended.
+func (n *Network) LastSituation() *policies.Situation { return n.steering.Observe() }
+
 // Close emits the last records, up to the scheduler's present time, and closes the policies.
 func (n *Network) Close() error {
 	n.scorer.Close()

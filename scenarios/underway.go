@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"github.com/skybeam-sim/skybeam/entities"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -16,7 +17,24 @@ type Standing struct {
 func (f *Flight) Standing() Standing {
 	s := Standing{Now: f.clock.Now(), Drones: make([]traces.Totals, f.collector.Drones()), Caveats: f.caveats()}
 	for drone := range s.Drones {
-		s.Drones[drone] = f.collector.TotalsWith(new(f.network.Unfinished(drone)))
+		s.Drones[drone] = f.Totals(drone)
 	}
 	return s
 }
+
+// Totals returns one terminal's part of [Flight.Standing].
+func (f *Flight) Totals(terminal int) traces.Totals {
+	unfinished := f.network.Unfinished(terminal)
+	return f.collector.TotalsWith(&unfinished)
+}
+
+// FlierTotals returns the same for one of the world's fliers.
+func (f *Flight) FlierTotals(flier int) traces.FlierTotals {
+	return f.collector.FlierTotals(flier, f.clock.Now())
+}
+
+// Network returns the run's layers, which hold the truth.
+func (f *Flight) Network() *entities.Network { return f.network }
+
+// Now returns the run's present time.
+func (f *Flight) Now() sim.Time { return f.clock.Now() }

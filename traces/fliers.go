@@ -1,6 +1,10 @@
 package traces
 
-import "math"
+import (
+	"math"
+
+	"github.com/skybeam-sim/skybeam/sim"
+)
 
 // flightTally is the running total of one flier's own records.
 type flightTally struct {
@@ -52,6 +56,19 @@ func (c *Collector) flierEvent(e *Event) {
 
 // steers reports whether a node's flight is controlled.
 func (c *Collector) steers(node int) bool { return c.nodes[node] != nil && c.nodes[node].controlled }
+
+// FlierTotals is what a flier has come to since the start of a run.
+type FlierTotals struct {
+	Propulsion             float64 // joules
+	NearMisses, Collisions int
+}
+
+// FlierTotals returns those of one of the roster's fliers, at a time in its present leg.
+func (c *Collector) FlierTotals(flier int, now sim.Time) FlierTotals {
+	t := c.fliers[flier]
+	_, joules := t.flownUntil(now)
+	return FlierTotals{joules, t.nearMisses, t.collisions}
+}
 
 // FlierOutcome is one flier's part of an [Outcome]. A figure that doesn't apply to it is NaN.
 type FlierOutcome struct {

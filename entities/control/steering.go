@@ -134,6 +134,12 @@ func (s *Steering) decide() {
 	s.Link.Send(s, s.latency)
 }
 
+// Observe returns what the policy would be told now.
+func (s *Steering) Observe() *policies.Situation {
+	s.observe(s.Clock.Now())
+	return &s.seen
+}
+
 func (s *Steering) observe(now sim.Time) {
 	s.site.follow(now)
 	s.forecast.reset(now)

@@ -81,7 +81,7 @@ func NewPolicy(site *policies.Site, newGuide func(*Pursuer) Guide) Policy {
 	policy, states := make(Policy, len(site.Drones)), new(statePool)
 	for drone := range policy {
 		p := &policy[drone]
-		*p = Pursuer{Site: site, Grids: grids, Contacts: make([]Contact, len(grids)), Drone: drone, Period: site.Period, states: states, searching: none, askedAt: -1}
+		*p = Pursuer{Site: site, Grids: grids, Contacts: make([]Contact, len(grids)), Drone: drone, Period: site.Period, Serving: Unattached, states: states, searching: none, askedAt: -1}
 		for route := range p.Contacts {
 			p.Contacts[route].BeamState = &states.idle
 		}
@@ -120,6 +120,9 @@ func (Policy) Close() error { return nil }
 
 // Connected reports whether the serving route's beam is locked.
 func (p *Pursuer) Connected() bool { return p.Serving != Unattached && p.Contacts[p.Serving].Locked }
+
+// EndRests lets searches start at once, however many have failed.
+func (p *Pursuer) EndRests() { p.rest = [2]sim.Time{} }
 
 // Budget returns a route's SNR in the clear, where the guide thinks the drone is.
 func (p *Pursuer) Budget(route int) units.DB {

@@ -2,7 +2,6 @@ package pursuit
 
 import (
 	"github.com/skybeam-sim/skybeam/policies"
-	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
@@ -95,7 +94,7 @@ func (p *Pursuer) setLocked(g *Grid, locked bool) {
 	c := &p.Contacts[g.Index]
 	lost := c.Locked && !locked
 	if c.Locked = locked; lost && g.Index == p.Serving {
-		p.rest = [2]sim.Time{}
+		p.EndRests()
 		p.guide.Survey()
 	}
 }

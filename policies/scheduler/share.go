@@ -29,6 +29,11 @@ func (*ProportionalFair) NewScheduler(cell *policies.Cell) (policies.Scheduler, 
 	return &waterFiller{memory: (1 - fresh) / fresh}, nil
 }
 
+// NewWeighted returns a scheduler like round-robin, in which each terminal's airtime goes by a weight above 0.
+func NewWeighted(weight func(drone int) float64) policies.Scheduler {
+	return &waterFiller{weight: weight}
+}
+
 // FreshWeight returns the weight of one frame in a demand's mean throughput.
 func FreshWeight(frame sim.Time) float64 {
 	return -math.Expm1(-frame.Seconds() / policies.FairnessWindow.Seconds())
@@ -36,7 +41,8 @@ func FreshWeight(frame sim.Time) float64 {
 
 // waterFiller raises a level of airtime for each terminal until the pool is used up.
 type waterFiller struct {
-	memory float64 // the weight of the past in a mean, over that of the coming frame
+	memory float64                 // the weight of the past in a mean, over that of the coming frame
+	weight func(drone int) float64 // nil if all are equal
 	claims []claim
 }
 
@@ -54,6 +60,12 @@ func (w *waterFiller) Schedule(round *policies.Round, grants []policies.Grant) e
 	for i := range round.Demands {
 		d := &round.Demands[i]
 		w.claims = append(w.claims, claim{d.Terminals, d.Share, w.memory * d.Throughput / d.Rate / d.Terminals})
+		if w.weight != nil {
+			w.claims[i].slope = 0
+			for _, member := range d.Members {
+				w.claims[i].slope += member.Terminals * w.weight(member.Drone)
+			}
+		}
 	}
 	waterFill(round.Pool, w.claims, grants)
 	return nil

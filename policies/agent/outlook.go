@@ -1,0 +1,153 @@
+package agent
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/track"
+	"github.com/skybeam-sim/skybeam/sim"
+)
+
+// The outlook is of the terminals as they will be after these times, if they fly straight on.
+var outlookHorizons = [...]sim.Time{0, 2 * sim.Second}
+
+// outlookReach is the metres by which a flier is supposed to move along each axis.
+const outlookReach = 5
+
+var outlookFeatures = slices.Concat(
+	[]string{"benefit", "slope_x", "slope_y", "slope_z", "need_x", "need_y", "need_z"},
+	[]string{"benefit_2s", "slope_x_2s", "slope_y_2s", "slope_z_2s", "need_x_2s", "need_y_2s", "need_z_2s"})
+
+// outlook works out, from link budgets and the map, what a flier's place is worth to the terminals.
+// An agent could learn that from positions alone, but only in very many steps, and only for one city.
+type outlook struct {
+	site       *policies.FlightSite
+	motions    []track.Motion
+	backhauls  map[int]int // of each station that is a relay
+	all        []int       // the routes
+	cases      []linkCase
+	way        []r3.Vec
+	operations float64
+}
+
+// linkCase is one terminal at one horizon.
+type linkCase struct {
+	terminal, horizon int
+	position          r3.Vec
+	without           float64 // the b/s/Hz that it would have without the flier
+}
+
+func newOutlook(site *policies.FlightSite, motions []track.Motion) outlook {
+	o := outlook{site: site, motions: motions, backhauls: map[int]int{}}
+	var relays []int
+	for i := range site.Routes {
+		if o.all = append(o.all, i); site.Routes[i].Root != site.Routes[i].Station {
+			relays = append(relays, site.Routes[i].Station)
+		}
+	}
+	slices.Sort(relays)
+	relays = slices.Compact(relays)
+	for i, station := range relays {
+		o.backhauls[station] = len(site.Drones) - len(relays) + i
+	}
+	return o
+}
+
+// describe adds a flier's outlookFeatures.
+func (o *outlook) describe(r *row, seen *policies.Situation, index int) {
+	flier, at := &o.site.Fliers[index], seen.Fliers[index].Position
+	routes := o.gather(seen, index)
+	var benefit [len(outlookHorizons)]float64
+	var need [len(outlookHorizons)]r3.Vec
+	var slopes [len(outlookHorizons)][3]float64
+	for _, c := range o.cases {
+		gain := o.best(routes, c.terminal, c.position, c.without) - c.without
+		benefit[c.horizon] += gain
+		if flier.Kind != policies.FlyingDrone {
+			need[c.horizon] = r3.Add(need[c.horizon], r3.Scale(gain, r3.Sub(c.position, at)))
+		}
+	}
+	for axis, along := range [...]r3.Vec{{X: outlookReach}, {Y: outlookReach}, {Z: outlookReach}} {
+		for _, sign := range [...]float64{1, -1} {
+			shift := r3.Scale(sign, along)
+			o.site.Forecast.Place(index, r3.Add(at, shift), r3.Vec{})
+			for _, c := range o.cases {
+				if flier.Kind == policies.FlyingDrone {
+					c.position = r3.Add(c.position, shift)
+				}
+				slopes[c.horizon][axis] += sign * o.best(routes, c.terminal, c.position, c.without)
+			}
+		}
+	}
+	o.site.Forecast.Place(index, at, seen.Fliers[index].Facing)
+	const (
+		benefitUnit = 10  // b/s/Hz
+		leastScale  = 1   // b/s/Hz, so that a flier that is of no use has finite features
+		steep       = 0.2 // of the benefit, over twice the reach
+		needUnit    = 20  // metres
+	)
+	for h, slope := range slopes {
+		scale := benefit[h] + leastScale
+		r.add(benefit[h]/benefitUnit, math.Tanh(slope[0]/scale/steep), math.Tanh(slope[1]/scale/steep), math.Tanh(slope[2]/scale/steep))
+		r.addVector(need[h], needUnit*scale)
+	}
+}
+
+// gather lists the cases that a flier's place bears on, and returns the routes by which it does.
+func (o *outlook) gather(seen *policies.Situation, index int) (routes []int) {
+	flier, state := &o.site.Fliers[index], &seen.Fliers[index]
+	o.cases = o.cases[:0]
+	for h, ahead := range outlookHorizons {
+		if flier.Kind == policies.FlyingDrone {
+			o.cases = append(o.cases, linkCase{terminal: flier.Drone, horizon: h, position: r3.Add(state.Position, r3.Scale(ahead.Seconds(), state.Velocity))})
+			continue
+		}
+		for terminal := range o.motions {
+			if o.site.Drones[terminal].Backhaul {
+				continue
+			}
+			c := linkCase{terminal: terminal, horizon: h, position: o.motions[terminal].Position(seen.Now + ahead)}
+			for _, route := range o.all {
+				if !slices.Contains(flier.Routes, route) {
+					c.without = o.best(o.all[route:route+1], terminal, c.position, c.without)
+				}
+			}
+			o.cases = append(o.cases, c)
+		}
+	}
+	if flier.Kind == policies.FlyingDrone {
+		return o.all
+	}
+	return flier.Routes
+}
+
+// best returns the b/s/Hz of the best of some routes that the map has clear, or least if that is more.
+func (o *outlook) best(routes []int, terminal int, position r3.Vec, least float64) float64 {
+	for _, route := range routes {
+		o.operations += policies.BudgetOperations
+		efficiency := o.site.Efficiency(o.site.Forecast.Budget(route, terminal, position))
+		if efficiency <= least {
+			continue
+		}
+		o.way = append(o.site.Forecast.Nodes(o.way[:0], route), position)
+		if station := o.way[0]; !o.clear() {
+			continue
+		} else if r := &o.site.Routes[route]; r.Root != r.Station { // half duplex
+			efficiency = 1 / (1/efficiency + 1/o.best(o.all, o.backhauls[r.Station], station, 0))
+		}
+		least = max(least, efficiency)
+	}
+	return least
+}
+
+func (o *outlook) clear() bool {
+	for hop := len(o.way) - 1; hop > 0; hop-- {
+		if o.operations += clearanceOperations; o.site.City.Blocked(o.way[hop-1], o.way[hop]) {
+			return false
+		}
+	}
+	return true
+}
