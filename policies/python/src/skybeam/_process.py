@@ -1,6 +1,7 @@
 """Starting the skybeam program."""
 
 import contextlib
+import io
 import json
 import os
 import shlex
@@ -82,6 +83,7 @@ class Process:
             start_new_session=deaf_to_terminal,
         )
         self.input, self.output = cast(IO[bytes], self._child.stdin), cast(IO[bytes], self._child.stdout)
+        self._owner = os.getpid()
         self._last_lines: deque[str] = deque(maxlen=60)
         self._relay = threading.Thread(target=self._pass_on, daemon=True)
         self._relay.start()
@@ -91,6 +93,18 @@ class Process:
             for line in errors:
                 self._last_lines.append(line.decode(errors="replace"))
                 sys.stderr.write(self._last_lines[-1])
+
+    def fill(self, buffer: bytearray) -> bytearray:
+        """Read as much output as a buffer holds, or raise EOFError."""
+        if buffer and cast(io.BufferedReader, self.output).readinto(buffer) < len(buffer):
+            raise EOFError("skybeam has ended")
+        return buffer
+
+    def kill(self) -> None:
+        """End it at once, unless it is a forked parent's. It might never see its input end, which forks hold open."""
+        if os.getpid() == self._owner:
+            self._child.kill()
+            self.close(5)
 
     def check(self) -> None:
         """Wait for it to end, and raise its error if it has one."""

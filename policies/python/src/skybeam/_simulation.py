@@ -56,7 +56,7 @@ class Simulation:
         if self._process is None:
             self._process = Process(self._binary, self._arguments, deaf_to_terminal=True)
             self._wire: Wire = Wire(self._process.output, self._process.input)
-            self._stop = weakref.finalize(self, self._process.close, 1)
+            self._stop = weakref.finalize(self, self._process.kill)
         with self._talking() as wire:
             wire.write(f"reset {seed:d}")
             greeting = wire.receive()
@@ -110,7 +110,9 @@ class Simulation:
             yield self._wire
         except BaseException as error:
             process = self._process
-            self.close()
-            if isinstance(error, EOFError | BrokenPipeError):
-                process.check()
+            try:
+                if isinstance(error, EOFError | BrokenPipeError):
+                    process.check()
+            finally:
+                self.close()
             raise

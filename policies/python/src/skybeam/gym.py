@@ -1,118 +1,175 @@
-"""A Gymnasium environment whose agent chooses each drone's route. Importing this registers skybeam/Handoff-v0."""
+"""Gymnasium environments; docs/environments.md is the manual.
 
-from collections.abc import Callable, Mapping
-from typing import Any
+Importing this registers skybeam/Handoff-v0, skybeam/Beam-v0 and skybeam/Trajectory-v0, for `make` and `make_vec`.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
 
-from ._agent import DRONE_FEATURES, LIMIT, ROUTE_FEATURES, Handoffs
-from ._link import Observation
-from ._process import Path, Setting
-from ._simulation import Simulation, Truth
-from ._wire import SECOND
+from ._environments import Environments, Features, Info, Mask, Results, draw_seed
+from ._process import Path
 
-__all__ = ["DRONE_FEATURES", "REWARDS", "ROUTE_FEATURES", "HandoffEnv"]
-
-Features = NDArray[np.float32]
-Info = dict[str, Any]
-
-REWARDS: dict[str, Callable[[Info], NDArray[np.float64]]] = {
-    "throughput": lambda step: step["delivered_bits"] / 1e9 / step["step_s"],
-    "log_throughput": lambda step: np.log10(1 + step["delivered_bits"] / 1e6 / step["step_s"]) / 3,
-    "outage": lambda step: -step["outage_s"] / step["step_s"],
-    "handoff_outage": lambda step: -step["handoff_outage_s"] / step["step_s"],
-}
-"""How well each drone did over a step, from that step's info."""
-
-# Unseeded episodes keep clear of the small seeds that comparisons fly.
-_DRAWN_SEEDS = 2**32, 2**52
+__all__ = ["BeamEnv", "HandoffEnv", "TrajectoryEnv", "VectorEnv"]
 
 
-class HandoffEnv(gymnasium.Env[Features, Any]):
-    """Each step of so many decision periods, the agent names a route for each drone; see docs/python.md.
+class Named:
+    """The names of an environment's rows and columns."""
 
-    `operations` and `latency_s` are what the agent's own computation costs each drone a step.
-    """
+    _environments: Environments
 
-    def __init__(
-        self,
-        scenario: Path = "downtown",
-        *,
-        reward: str | Callable[[Info], ArrayLike] = "throughput",
-        periods: int = 1,
-        operations: float = 0,
-        latency_s: float = 0,
-        set: Mapping[str, Setting] | None = None,
-        define: Mapping[str, str] | None = None,
-        binary: Path | None = None,
-        render_mode: None = None,
-    ) -> None:
-        if isinstance(reward, str) and reward not in REWARDS:
-            raise ValueError(f"there is no reward {reward!r}; give a function, or one of {', '.join(REWARDS)}")
-        if render_mode is not None:
-            raise ValueError("this environment draws nothing; leave render_mode out")
-        self._reward = reward
-        self._policy, self._periods = Handoffs(periods, operations, latency_s), periods
-        self._simulation = Simulation(scenario, set=set, define=define, binary=binary)
-        self._due: list[Observation] = []
-        self._simulation.reset(0)
-        site = self._simulation.site
-        self.drones, self.routes = [drone.name for drone in site.drones], [route.name for route in site.routes]
-        # A backhaul's bits and outage are already those of the terminals behind it.
-        self._served = np.array([not drone.backhaul for drone in site.drones])
-        width = len(self.drones) * (len(DRONE_FEATURES) + len(self.routes) * len(ROUTE_FEATURES))
-        self.observation_space = gymnasium.spaces.Box(-LIMIT, LIMIT, (width,), np.float32)
-        if len(self.drones) == 1:
-            self.action_space = gymnasium.spaces.Discrete(len(self.routes))
-        else:
-            self.action_space = gymnasium.spaces.MultiDiscrete([len(self.routes)] * len(self.drones))
+    def _open(self, environments: Environments) -> None:
+        self._environments = environments
+        self.nodes, self.features, self.actions = environments.nodes, environments.features, environments.actions
+        self.routes, self.drones, self.fliers = environments.routes, environments.terminals, environments.fliers
+
+
+class _Env(Named, gymnasium.Env[Features, Any]):
+    task: ClassVar[str]
+    metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012 (Gymnasium's)
+
+    def __init__(self, scenario: Path | None = None, **options: Any) -> None:
+        self._open(one := Environments(self.task, 1, scenario, **options))
+        self.observation_space, self.action_space = one.observation_space, one.action_space
+        self.metadata, self.render_mode = one.metadata, one.render_mode
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Features, Info]:
         """Start the world of `run --seed`, or without a seed one that is drawn from the last."""
         if options:
-            raise ValueError("reset takes no options; give set= to the environment")
+            raise ValueError(f"{self._environments.name}: reset takes no options; give set= to the environment")
         super().reset(seed=seed)
-        world = int(self.np_random.integers(*_DRAWN_SEEDS)) if seed is None else seed
-        self._due = self._simulation.reset(world)
-        self._policy.site, self._truth = self._simulation.site, self._simulation.truth()
-        self._policy.start()
-        return self._policy.features(0, self._due), {"seed": world}
+        world = draw_seed(self.np_random) if seed is None else seed
+        return self._environments.reset({0: world}).observations[0], {"seed": world}
 
     def step(self, action: Any) -> tuple[Features, float, bool, bool, Info]:
         """Fly one step. An episode is truncated at the scenario's duration, and never terminates."""
-        if not self._due:
-            raise gymnasium.error.ResetNeeded("no episode is under way; call reset")
-        self._policy.direct(self._due[0].now_ps, action)
-        due, self._due = self._due, []  # so that a step that is interrupted needs a reset
-        while due and not self._policy.is_due(due):
-            due = self._simulation.step(self._policy.decide_all(due))
-        before, self._truth = self._truth, self._simulation.truth()
-        info = self._info(before, self._truth)
-        info["rewards"] = self._rewards(info)
-        features = self._policy.features(self._truth.now_ps, due)
-        self._due = due
-        return features, float(info["rewards"].mean()), False, not due, info
+        results = self._environments.step(action[None] if hasattr(action, "shape") else [action])
+        reward, info = float(results.figures["reward"][0]), self._environments.info(results, 0)
+        return results.observations[0], reward, False, bool(results.metrics), info
 
-    def _info(self, before: Truth, after: Truth) -> Info:
-        info: Info = {"time_s": after.now_ps / SECOND, "step_s": (after.now_ps - before.now_ps) / SECOND}
-        for key in "delivered_bits", "dropped_bits", "outage_s", "handoff_outage_s":
-            info[key] = (getattr(after, key) - getattr(before, key))[self._served]
-        if after.metrics is not None:
-            info["metrics"] = {name: figure for name, figure in after.metrics.items() if figure is not None}
-        return info
-
-    def _rewards(self, info: Info) -> NDArray[np.float64]:
-        if callable(self._reward):
-            return np.asarray(self._reward(info), dtype=np.float64)
-        # Steps differ in length. Unweighted, an agent could earn more by bringing about more of them.
-        weight: float = info["step_s"] * SECOND / (self._periods * self._policy.site.period_ps)
-        return weight * REWARDS[self._reward](info)
+    def render(self) -> Any:
+        """Return the truth from above, if the `render_mode` is rgb_array."""
+        return self._environments.render()[0] if self.render_mode else None
 
     def close(self) -> None:
-        self._due = []
-        self._simulation.close()
+        self._environments.close()
 
 
-gymnasium.register("skybeam/Handoff-v0", entry_point="skybeam.gym:HandoffEnv")
+class HandoffEnv(_Env):
+    """The agent names a route for each drone."""
+
+    task = "handoff"
+
+
+class BeamEnv(_Env):
+    """The agent names the beams to probe and to serve, around the filter's estimate."""
+
+    task = "beam"
+
+
+class TrajectoryEnv(_Env):
+    """The agent flies the controlled nodes."""
+
+    task = "trajectory"
+
+
+class VectorEnv(Named, gymnasium.vector.VectorEnv[Features, Any, Any]):
+    """Many environments in one process, which uses all cores. Each goes as a single one of the same seed would."""
+
+    metadata = {"render_modes": ["rgb_array"]}  # noqa: RUF012 (Gymnasium's)
+
+    def __init__(
+        self,
+        task: str,
+        num_envs: int = 1,
+        scenario: Path | None = None,
+        *,
+        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        self.autoreset_mode, self.num_envs = AutoresetMode(autoreset_mode), num_envs
+        self._open(many := Environments(task, num_envs, scenario, **options))
+        self.single_observation_space, self.single_action_space = many.observation_space, many.action_space
+        self.observation_space = batch_space(many.observation_space, num_envs)
+        self.action_space = batch_space(many.action_space, num_envs)
+        self.metadata, self.render_mode = many.metadata | {"autoreset_mode": self.autoreset_mode}, many.render_mode
+        self._randoms = [seeding.np_random()[0] for _ in range(num_envs)]
+        self._ended: list[int] = []
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Features, Info]:
+        """Give the environments a seed each, or seed, seed + 1 and so on. The one option is `reset_mask`."""
+        count, options = self.num_envs, dict(options or {})
+        mask = np.asarray(options.pop("reset_mask", np.ones(count, bool)))
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(seed, int(seed) + count)
+        seeds = [None] * count if seed is None else seed
+        if options or mask.shape != (count,) or mask.dtype != bool or len(seeds) != count:
+            name = self._environments.name
+            raise ValueError(f"{name}: reset takes one seed or {count}, and no option but a reset_mask of {count} bools")
+        worlds = {}
+        for i in map(int, np.flatnonzero(mask)):
+            if (own := seeds[i]) is not None:
+                self._randoms[i] = seeding.np_random(int(own))[0]
+            worlds[i] = draw_seed(self._randoms[i]) if own is None else int(own)
+        observations = self._environments.reset(worlds).observations
+        self._ended = [i for i in self._ended if i not in worlds]
+        return observations, self._with_seeds({}, worlds)
+
+    def step(self, actions: Any) -> tuple[Features, NDArray[np.float64], Mask, Mask, Info]:
+        worlds = self._draw(self._ended)
+        results = self._environments.step(actions, worlds)
+        observations, figures, ended = results.observations, results.figures, list(results.metrics)
+        if self.autoreset_mode is AutoresetMode.NEXT_STEP:
+            self._ended, info = ended, self._info(results, list(worlds))
+        elif self.autoreset_mode is AutoresetMode.SAME_STEP and ended:
+            worlds, info = self._draw(ended), self._info(results._replace(metrics={}), ended)
+            for i in ended:
+                last = {"final_obs": observations[i], "final_info": self._environments.info(results, i)}
+                info = self._add_info(info, last, i)
+            observations = self._environments.reset(worlds).observations
+        else:
+            info = self._info(results, [])
+        terminated, truncated = np.zeros(self.num_envs, bool), figures["over"] == 1
+        return observations, figures["reward"].copy(), terminated, truncated, self._with_seeds(info, worlds)
+
+    def _draw(self, indices: list[int]) -> dict[int, int]:
+        return {i: draw_seed(self._randoms[i]) for i in indices}
+
+    def _info(self, results: Results, without: list[int]) -> Info:
+        info, mask = {}, np.ones(self.num_envs, bool)
+        if without:
+            mask[without] = False
+        for key in self._environments.info_keys:
+            info[key], info["_" + key] = results.figures[key], mask
+        for i, metrics in results.metrics.items():
+            info = self._add_info(info, {"metrics": metrics}, i)
+        return info
+
+    def _with_seeds(self, info: Info, worlds: dict[int, int]) -> Info:
+        for i, world in worlds.items():
+            info = self._add_info(info, {"seed": np.uint64(world)}, i)
+        return info
+
+    def render(self) -> tuple[Any, ...] | None:
+        return tuple(self._environments.render()) if self.render_mode else None
+
+    def close_extras(self, **_: Any) -> None:
+        self._environments.close()
+
+
+for _kind in HandoffEnv, BeamEnv, TrajectoryEnv:
+    gymnasium.register(
+        f"skybeam/{_kind.task.title()}-v0",
+        entry_point=f"skybeam.gym:{_kind.__name__}",
+        vector_entry_point=partial(VectorEnv, _kind.task),
+    )
