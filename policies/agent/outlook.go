@@ -26,8 +26,7 @@ var outlookFeatures = slices.Concat(
 type outlook struct {
 	site       *policies.FlightSite
 	motions    []track.Motion
-	backhauls  map[int]int // of each station that is a relay
-	all        []int       // the routes
+	all        []int // the routes
 	cases      []linkCase
 	way        []r3.Vec
 	operations float64
@@ -41,17 +40,9 @@ type linkCase struct {
 }
 
 func newOutlook(site *policies.FlightSite, motions []track.Motion) outlook {
-	o := outlook{site: site, motions: motions, backhauls: map[int]int{}}
-	var relays []int
-	for i := range site.Routes {
-		if o.all = append(o.all, i); site.Routes[i].Root != site.Routes[i].Station {
-			relays = append(relays, site.Routes[i].Station)
-		}
-	}
-	slices.Sort(relays)
-	relays = slices.Compact(relays)
-	for i, station := range relays {
-		o.backhauls[station] = len(site.Drones) - len(relays) + i
+	o := outlook{site: site, motions: motions}
+	for route := range site.Routes {
+		o.all = append(o.all, route)
 	}
 	return o
 }
@@ -135,8 +126,8 @@ func (o *outlook) best(routes []int, terminal int, position r3.Vec, least float6
 		o.way = append(o.site.Forecast.Nodes(o.way[:0], route), position)
 		if station := o.way[0]; !o.clear() {
 			continue
-		} else if r := &o.site.Routes[route]; r.Root != r.Station { // half duplex
-			efficiency = 1 / (1/efficiency + 1/o.best(o.all, o.backhauls[r.Station], station, 0))
+		} else if backhaul := o.site.Backhauls[o.site.Routes[route].Station]; backhaul >= 0 { // half duplex
+			efficiency = 1 / (1/efficiency + 1/o.best(o.all, backhaul, station, 0))
 		}
 		least = max(least, efficiency)
 	}
