@@ -6,6 +6,7 @@ import (
 	_ "github.com/skybeam-sim/skybeam/policies/external"    // every slot: exec
 	_ "github.com/skybeam-sim/skybeam/policies/gru"         // link: gru
 	_ "github.com/skybeam-sim/skybeam/policies/history"     // link: gru-paper
+	_ "github.com/skybeam-sim/skybeam/policies/learned"     // trajectory: learned
 	_ "github.com/skybeam-sim/skybeam/policies/nr"          // link: nr
 	_ "github.com/skybeam-sim/skybeam/policies/oracle"      // link: oracle
 	_ "github.com/skybeam-sim/skybeam/policies/position"    // link: position

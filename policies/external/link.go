@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/agent"
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
@@ -53,6 +54,10 @@ func converse(peer Peer, site *policies.Site, watch func(*gru.Step)) (policies.L
 		return newPredictorLink(peer, site, answer, watch)
 	case watch != nil:
 		return nil, errNoPredictor
+	case answer.Agent != nil:
+		return agent.NewLink(site, answer.Agent, newActor(peer, &l.source, answer))
+	case answer.Guide:
+		return newGuidedLink(peer, &l.source), nil
 	}
 	return l, nil
 }

@@ -23,10 +23,17 @@ func (c *Config) NewTrajectory(site *policies.FlightSite) (policies.Trajectory, 
 		})
 	}
 	t := &trajectory{process: p, site: site, motions: motionsOf(&site.Site), source: source{site: &site.Site, flight: site}}
-	if err := p.greet("the trajectory policy", hello, &t.source); err != nil {
+	var policy policies.Trajectory = t
+	if err := p.begin("the trajectory policy", func() error {
+		answer, err := greet(p, hello, &t.source)
+		if err == nil && answer.Agent != nil {
+			policy, err = newAgentTrajectory(t, answer)
+		}
+		return err
+	}); err != nil {
 		return nil, err
 	}
-	return t, nil
+	return policy, nil
 }
 
 type trajectory struct {

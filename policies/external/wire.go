@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/policies/agent"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
@@ -78,7 +79,14 @@ type answerOrQuestion[Line any] interface {
 
 // exchange sends a message, and replies to questions until its answer comes.
 func exchange[Line any, Pointer answerOrQuestion[Line], Message any](peer Peer, message Message, from *source) (Pointer, error) {
-	err := send(peer, message)
+	if err := send(peer, message); err != nil {
+		return nil, err
+	}
+	return await[Line, Pointer](peer, from)
+}
+
+// await replies to questions until an answer comes.
+func await[Line any, Pointer answerOrQuestion[Line]](peer Peer, from *source) (_ Pointer, err error) {
 	for err == nil {
 		line := Pointer(new(Line))
 		if line.asked().attached, err = receive(peer, (*Line)(line)); err != nil {
@@ -109,9 +117,11 @@ type greeting struct {
 
 // welcome is the answer to a greeting, or a question that comes before it.
 type welcome struct {
-	Protocol  *int        `json:"protocol"`
-	Binary    bool        `json:"binary"` // whether the program wants arrays as bytes
-	Predictor *predicting `json:"predictor"`
+	Protocol  *int           `json:"protocol"`
+	Binary    bool           `json:"binary"` // whether the program wants arrays as bytes
+	Predictor *predicting    `json:"predictor"`
+	Agent     *agent.Options `json:"agent"`
+	Guide     bool           `json:"guide"`
 	question
 }
 
@@ -146,6 +156,10 @@ func greet(peer Peer, hello greeting, from *source) (*welcome, error) {
 			return nil, fmt.Errorf("speaks protocol %d, and this skybeam speaks %d; install both from one clone", *answer.Protocol, Version)
 		case answer.Predictor != nil && hello.Slot != "link":
 			return nil, errors.New("is a predictor; give it to --link")
+		case answer.Guide && hello.Slot != "link" || answer.Agent != nil && hello.Site == nil:
+			return nil, fmt.Errorf("is an agent or a guide, which can't be a %s", hello.Slot)
+		case answer.Guide && answer.Agent != nil || answer.Predictor != nil && (answer.Guide || answer.Agent != nil):
+			return nil, errors.New("gave more than one of predictor, agent and guide; give one")
 		default:
 			return &answer, answer.absent()
 		}
