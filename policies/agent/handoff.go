@@ -20,7 +20,7 @@ func handoffTask(site *policies.Site, s *Space) (func(*pursuit.Pursuer) directed
 	}
 	return func(p *pursuit.Pursuer) directed {
 		g := &routeGuide{Guide: track.Guide{Pursuer: p}}
-		for range site.Routes {
+		for range len(site.Routes) * len(clearanceHorizons) {
 			g.sights = append(g.sights, site.City.NewSight())
 		}
 		return g
@@ -31,7 +31,7 @@ func handoffTask(site *policies.Site, s *Space) (func(*pursuit.Pursuer) directed
 type routeGuide struct {
 	track.Guide
 	route  int
-	sights []*geo.Sight // by route
+	sights []*geo.Sight // by route and horizon
 }
 
 func (g *routeGuide) velocity() r3.Vec         { return g.Motion.Velocity }
@@ -46,8 +46,8 @@ func (g *routeGuide) describe(r *row) {
 			snr = level(g.Site, c.SNR)
 		}
 		r.add(flag(index == g.route), flag(index == g.Serving), flag(c.Locked), snr, level(g.Site, route.Budget(g.Drone, position)))
-		for _, ahead := range clearanceHorizons {
-			r.add(clearance(g.sights[index], route, g.Motion.Position(g.Now+ahead)))
+		for i, ahead := range clearanceHorizons {
+			r.add(clearance(g.sights[index*len(clearanceHorizons)+i], route, g.Motion.Position(g.Now+ahead)))
 		}
 	}
 }

@@ -103,23 +103,28 @@ type baseline struct {
 	kernel sim.Kernel
 	flight *scenarios.Flight
 	ended  bool
+	// frameFirst says that a frame comes before the agent's step at one instant, as it was scheduled first.
+	frameFirst bool
 }
 
-func startBaseline(scenario *scenarios.Scenario, arm scenarios.Arm, seed uint64) (_ *baseline, err error) {
-	b := new(baseline)
+func startBaseline(scenario *scenarios.Scenario, task string, arm scenarios.Arm, seed uint64) (_ *baseline, err error) {
+	b := &baseline{frameFirst: task != agent.TrajectoryTask || scenario.Frame >= scenario.Plan.Control.FlightPeriod}
 	if b.flight, err = scenario.Start(scenarios.Trial{Seed: seed, Arm: arm}, &b.kernel); err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
-// runUntil takes in the events of that instant too, as the agent is asked after its frame.
+// runUntil stops where the episode has: a frame books bits, so both must be on the same side of one that falls now.
 func (b *baseline) runUntil(now sim.Time, last bool) error {
 	if last {
 		b.kernel.RunUntil(now)
 		return b.end()
 	}
-	b.kernel.RunUntil(now + 1)
+	if b.frameFirst {
+		now++
+	}
+	b.kernel.RunUntil(now)
 	return b.flight.Err()
 }
 

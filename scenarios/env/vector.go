@@ -203,7 +203,7 @@ func (v *Vector) reset(ctx context.Context, e *Environment) (err error) {
 	}
 	e.own.start(e.episode.flight)
 	if v.baseline != nil {
-		if e.baseline, err = startBaseline(v.scenario, *v.baseline, e.Seed); err != nil {
+		if e.baseline, err = startBaseline(v.scenario, v.config.Task, *v.baseline, e.Seed); err != nil {
 			return fmt.Errorf("baseline: %w", err)
 		}
 		e.subtracted.start(e.baseline.flight)

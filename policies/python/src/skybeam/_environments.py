@@ -2,6 +2,7 @@
 
 import json
 import os
+import struct
 import warnings
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +24,7 @@ LIMIT = 5.0
 """No feature is larger."""
 
 _WAIT, _ACT, _RESET, _DRAW = range(4)
-_HEADER_BYTES = 16
+_HEADER = struct.Struct("<QQ")
 
 # Unseeded episodes keep clear of the small seeds that comparisons fly.
 _DRAWN_SEEDS = 2**32, 2**52
@@ -82,10 +83,8 @@ class Environments:
         flags = [f"--config={json.dumps(config, allow_nan=False)}", *scenario_flags(set, define)]
         self._binary, self._arguments = binary, ["environments", *flags, "--", self.scenario]
         self._process: Process | None = None
-        self.running: Mask = np.zeros(max(count, 0), bool)
-        self._requests: list[bytes] = []
-        self._began = np.zeros(max(count, 0), int)  # each episode's first, in those
         self._describe(self._start())
+        self._forget()
 
     def _describe(self, layout: Message) -> None:
         self.nodes: list[str] = layout["nodes"]
@@ -168,18 +167,18 @@ class Environments:
             if not 0 <= seed < 2**64:
                 raise ValueError(f"{self.name}: environment {i}: {seed} is no seed; give one from 0 to 2^64-1")
             request["order"][i], request["seed"][i] = _RESET, seed
-        if not self.running.all() and (idle := ~self.running & (request["order"] == _ACT)).any():
-            message = f"{self.name}: environment {idle.argmax()}: no episode is under way; call reset"
-            raise gymnasium.error.ResetNeeded(message)
+        for i in self._idle:
+            if request["order"][i] == _ACT:
+                raise gymnasium.error.ResetNeeded(f"{self.name}: environment {i}: no episode is under way; call reset")
         sent = request.tobytes()
         results = self._exchange(sent)
-        if results.metrics:
-            self.running[list(results.metrics)] = False
         self._requests.append(sent)
         if resets:
-            self.running[list(resets)], self._began[list(resets)] = True, len(self._requests) - 1
+            self._idle = [i for i in self._idle if i not in resets]
+            self._began[list(resets)] = len(self._requests) - 1
             oldest = self._began.min()
             self._requests, self._began = self._requests[oldest:], self._began - oldest
+        self._idle += results.metrics
         return results
 
     def _start(self) -> Message:
@@ -191,7 +190,7 @@ class Environments:
             layout: Message = json.loads(line)
             check_version(layout)
         except BaseException:
-            self.close()
+            self._end()
             raise
         return layout
 
@@ -206,15 +205,13 @@ class Environments:
         if self._process is None or self._owner != os.getpid():
             self._resume()
         assert self._process is not None
-        process, figures_end = self._process, _HEADER_BYTES + self.count * self._figures.itemsize
+        process, figures_end = self._process, _HEADER.size + self.count * self._figures.itemsize
         reply = bytearray(figures_end + 4 * self.count * self._width)
         try:
             process.input.write(request)
             process.input.flush()
-            process.fill(reply)
-            noted, pictures = (
-                process.fill(bytearray(int.from_bytes(reply[at : at + 8], "little"))) for at in (0, 8)
-            )
+            notes_size, pictures_size = _HEADER.unpack_from(process.fill(reply))
+            noted, pictures = process.fill(bytearray(notes_size)), process.fill(bytearray(pictures_size))
         except (EOFError, BrokenPipeError):
             try:
                 process.check()
@@ -227,7 +224,7 @@ class Environments:
             self.close()
             raise
         observations = np.frombuffer(reply, "<f4", offset=figures_end).reshape(self.count, -1)
-        figures = np.frombuffer(reply, self._figures, self.count, _HEADER_BYTES)
+        figures = np.frombuffer(reply, self._figures, self.count, _HEADER.size)
         return Results(observations, figures, self._read(json.loads(noted)) if noted else {}, pictures)
 
     def _read(self, notes: Message) -> dict[int, dict[str, float]]:
@@ -243,7 +240,15 @@ class Environments:
 
     def close(self) -> None:
         """End the process. A later reset starts another."""
-        self.running[:], self._began[:], self._requests = False, 0, []
+        self._forget()
+        self._end()
+
+    def _forget(self) -> None:
+        self._idle = list(range(self.count))  # those that need a reset
+        self._requests: list[bytes] = []
+        self._began = np.zeros(self.count, int)  # each episode's first, in those
+
+    def _end(self) -> None:
         if self._process is not None:
             self._process = None
             self._stop()
