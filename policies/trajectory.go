@@ -75,6 +75,8 @@ type Forecast interface {
 	// Place supposes a flier to be at a position, with its panel's normal along facing. A facing
 	// of zero stands for the one that it would have without a command. A drone's is of no account.
 	Place(flier int, position, facing r3.Vec)
+	// Facing returns a flier's normal as it is placed; zero for a drone.
+	Facing(flier int) r3.Vec
 	// Nodes appends the positions of a route's station and surfaces, in order, to look their sight lines up in the map.
 	Nodes(dst []r3.Vec, route int) []r3.Vec
 	// Budget returns a route's SNR for a drone at a position, with ideal pointing and nothing

@@ -53,6 +53,13 @@ func (f *forecast) Place(flier int, position, facing r3.Vec) {
 	}
 }
 
+func (f *forecast) Facing(flier int) r3.Vec {
+	if node := f.fliers[flier].Node; node != nil {
+		return f.poses[node.Index].Normal
+	}
+	return r3.Vec{}
+}
+
 func (f *forecast) Nodes(dst []r3.Vec, route int) []r3.Vec {
 	r := f.site.world.Routes[route]
 	dst = append(dst, f.poses[r.Station.Index].Position)

@@ -80,7 +80,7 @@ const readingUnit = 10
 
 func (g *beamGuide) describe(r *row) {
 	if !g.Connected() {
-		*r = append(*r, make([]float32, len(beamFeatures))...)
+		r.pad(len(beamFeatures))
 		return
 	}
 	grid, c := g.Grids[g.Serving], &g.Contacts[g.Serving]

@@ -12,10 +12,17 @@ import (
 )
 
 // The outlook is of the terminals as they will be after these times, if they fly straight on.
-var outlookHorizons = [...]sim.Time{0, 2 * sim.Second}
+var outlookHorizons = [...]sim.Time{500 * sim.Millisecond, 2 * sim.Second}
 
-// outlookReach is the metres by which a flier is supposed to move along each axis.
-const outlookReach = 5
+type byHorizon[T any] = [len(outlookHorizons)]T
+
+const (
+	outlookReach    = 5   // metres by which a flier is supposed to move along each axis
+	outlookTurn     = 0.3 // what is supposed to be added to its normal
+	placeOperations = 100
+)
+
+var turnFeatures = []string{"facing_x", "facing_y", "facing_z", "turn_x", "turn_y", "turn_z", "turn_x_2s", "turn_y_2s", "turn_z_2s"}
 
 var outlookFeatures = slices.Concat(
 	[]string{"benefit", "slope_x", "slope_y", "slope_z", "need_x", "need_y", "need_z"},
@@ -47,13 +54,16 @@ func newOutlook(site *policies.FlightSite, motions []track.Motion) outlook {
 	return o
 }
 
-// describe adds a flier's outlookFeatures.
-func (o *outlook) describe(r *row, seen *policies.Situation, index int) {
+// describe adds a flier's outlookFeatures, and its turnFeatures if asked. It returns the facing that the flier would have with no command.
+func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bool) (usual r3.Vec) {
 	flier, at := &o.site.Fliers[index], seen.Fliers[index].Position
+	if turns {
+		o.site.Forecast.Place(index, at, r3.Vec{})
+		usual = o.site.Forecast.Facing(index)
+	}
 	routes := o.gather(seen, index)
-	var benefit [len(outlookHorizons)]float64
-	var need [len(outlookHorizons)]r3.Vec
-	var slopes [len(outlookHorizons)][3]float64
+	var benefit byHorizon[float64]
+	var need byHorizon[r3.Vec]
 	for _, c := range o.cases {
 		gain := o.best(routes, c.terminal, c.position, c.without) - c.without
 		benefit[c.horizon] += gain
@@ -61,30 +71,53 @@ func (o *outlook) describe(r *row, seen *policies.Situation, index int) {
 			need[c.horizon] = r3.Add(need[c.horizon], r3.Scale(gain, r3.Sub(c.position, at)))
 		}
 	}
-	for axis, along := range [...]r3.Vec{{X: outlookReach}, {Y: outlookReach}, {Z: outlookReach}} {
-		for _, sign := range [...]float64{1, -1} {
-			shift := r3.Scale(sign, along)
-			o.site.Forecast.Place(index, r3.Add(at, shift), r3.Vec{})
-			for _, c := range o.cases {
-				if flier.Kind == policies.FlyingDrone {
-					c.position = r3.Add(c.position, shift)
-				}
-				slopes[c.horizon][axis] += sign * o.best(routes, c.terminal, c.position, c.without)
-			}
+	const (
+		benefitUnit = 10 // b/s/Hz
+		needUnit    = 20 // metres
+	)
+	for h, slope := range o.slopes(routes, benefit, func(way r3.Vec) r3.Vec {
+		shift := r3.Scale(outlookReach, way)
+		if o.site.Forecast.Place(index, r3.Add(at, shift), r3.Vec{}); flier.Kind == policies.FlyingDrone {
+			return shift
+		}
+		return r3.Vec{}
+	}) {
+		r.add(benefit[h] / benefitUnit)
+		r.addVector(slope, 1)
+		r.addVector(need[h], needUnit*(benefit[h]+leastBenefit))
+	}
+	if turns {
+		r.addVector(r3.Sub(seen.Fliers[index].Facing, usual), 1)
+		for _, slope := range o.slopes(routes, benefit, func(way r3.Vec) r3.Vec {
+			o.site.Forecast.Place(index, at, r3.Add(usual, r3.Scale(outlookTurn, way)))
+			return r3.Vec{}
+		}) {
+			r.addVector(slope, 1)
 		}
 	}
 	o.site.Forecast.Place(index, at, seen.Fliers[index].Facing)
-	const (
-		benefitUnit = 10  // b/s/Hz
-		leastScale  = 1   // b/s/Hz, so that a flier that is of no use has finite features
-		steep       = 0.2 // of the benefit, over twice the reach
-		needUnit    = 20  // metres
-	)
-	for h, slope := range slopes {
-		scale := benefit[h] + leastScale
-		r.add(benefit[h]/benefitUnit, math.Tanh(slope[0]/scale/steep), math.Tanh(slope[1]/scale/steep), math.Tanh(slope[2]/scale/steep))
-		r.addVector(need[h], needUnit*scale)
+	return usual
+}
+
+// leastBenefit, in b/s/Hz, keeps the features finite for a flier that is of no use.
+const leastBenefit = 1
+
+// slopes returns how steeply a benefit rises along each axis, from −1 to 1. suppose changes the
+// forecast by a step one way, and returns how far that moves the cases' terminals.
+func (o *outlook) slopes(routes []int, benefit byHorizon[float64], suppose func(way r3.Vec) r3.Vec) (slopes byHorizon[r3.Vec]) {
+	for _, way := range [...]r3.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
+		shift := suppose(way)
+		o.operations += placeOperations + 15*float64(len(o.motions))
+		for _, c := range o.cases {
+			slopes[c.horizon] = r3.Add(slopes[c.horizon], r3.Scale(o.best(routes, c.terminal, r3.Add(c.position, shift), c.without), way))
+		}
 	}
+	const steep = 0.2 // of the benefit, over two steps
+	for h, slope := range slopes {
+		slope = r3.Scale(1/(steep*(benefit[h]+leastBenefit)), slope)
+		slopes[h] = r3.Vec{X: math.Tanh(slope.X), Y: math.Tanh(slope.Y), Z: math.Tanh(slope.Z)}
+	}
+	return slopes
 }
 
 // gather lists the cases that a flier's place bears on, and returns the routes by which it does.

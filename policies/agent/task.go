@@ -38,7 +38,8 @@ type Options struct {
 	// Operations and Latency, in seconds, are what the agent costs for each node and step.
 	Operations float64 `json:"operations,omitempty"`
 	Latency    float64 `json:"latency_s,omitempty"`
-	// Controls and Nearest, the number of terminals that each row lists, are for the trajectory task.
+	// These are for the trajectory task. Nearest is how many terminals each row lists, and Speed the m/s of an action of 1, if under the airframe's.
+	Speed    float64  `json:"speed,omitempty"`
 	Controls []string `json:"controls,omitempty"`
 	Nearest  int      `json:"nearest,omitempty"`
 }
@@ -62,8 +63,10 @@ func (o *Options) Check() error {
 		return fmt.Errorf("latency_s is %v; give 0 to %d", o.Latency, longestLatency)
 	case o.Nearest < 0 || o.Nearest > mostNearest:
 		return fmt.Errorf("nearest is %d; give 0 to %d", o.Nearest, mostNearest)
-	case o.Task != TrajectoryTask && (o.Nearest != 0 || len(o.Controls) > 0):
-		return fmt.Errorf("nearest and controls would have no effect on the task %s; remove them", o.Task)
+	case !(o.Speed >= 0):
+		return fmt.Errorf("speed is %v; give metres a second, or leave it out for the airframe's limits", o.Speed)
+	case o.Task != TrajectoryTask && (o.Speed != 0 || o.Nearest != 0 || len(o.Controls) > 0):
+		return fmt.Errorf("speed, nearest and controls would have no effect on the task %s; remove them", o.Task)
 	}
 	for _, control := range o.Controls {
 		if control != Facing && control != Airtime && control != Power {
@@ -166,6 +169,8 @@ func (r *row) add(values ...float64) {
 		*r = append(*r, float32(value))
 	}
 }
+
+func (r *row) pad(zeros int) { *r = append(*r, make([]float32, zeros)...) }
 
 func (r *row) addVector(v r3.Vec, unit float64) { r.add(v.X/unit, v.Y/unit, v.Z/unit) }
 

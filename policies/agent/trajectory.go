@@ -22,12 +22,15 @@ type Trajectory struct {
 	outlook    outlook
 	byDistance []int // the terminals
 	manoeuvres []policies.Manoeuvre
+	facings    []r3.Vec // that the fliers would have with no command
 	claims     claims
 }
 
 // FlierFeatures are the first columns of the trajectory task's observation.
 var FlierFeatures = slices.Concat(
 	[]string{"x", "y", "z", "vx", "vy", "vz", "battery", "near_x", "near_y", "near_z", "attached", "snr", "queue", "share"}, outlookFeatures)
+
+var nearestFeatures = []string{"present", "x", "y", "z", "vx", "vy", "vz", "served", "snr"}
 
 // NewTrajectory returns the policy for one run.
 func NewTrajectory(site *policies.FlightSite, o *Options, actor Actor) (*Trajectory, error) {
@@ -41,7 +44,7 @@ func NewTrajectory(site *policies.FlightSite, o *Options, actor Actor) (*Traject
 		stepper: newStepper(&site.Site, o, actor, site.FlightPeriod), site: site,
 		motions: make([]track.Motion, len(site.Drones)), manoeuvres: make([]policies.Manoeuvre, len(site.Fliers)), claims: newClaims(len(site.Drones)),
 	}
-	t.outlook = newOutlook(site, t.motions)
+	t.outlook, t.facings = newOutlook(site, t.motions), make([]r3.Vec, len(site.Fliers))
 	t.Features, t.Actions = o.TrajectoryColumns()
 	for _, flier := range site.Fliers {
 		t.addNode(flier.Name, flier.Drone)
@@ -60,8 +63,8 @@ func NewTrajectory(site *policies.FlightSite, o *Options, actor Actor) (*Traject
 // TrajectoryColumns returns the names of the trajectory task's columns, which are the same in every scenario.
 func (o *Options) TrajectoryColumns() (features, actions []string) {
 	features, actions = slices.Clone(FlierFeatures), []string{"vx", "vy", "vz"}
-	if facing := prefixed("facing_", "x", "y", "z"); o.controls(Facing) {
-		features, actions = append(features, facing...), append(actions, facing...)
+	if o.controls(Facing) {
+		features, actions = append(features, turnFeatures...), append(actions, turnFeatures[:3]...)
 	}
 	for _, control := range []string{Airtime, Power} {
 		if o.controls(control) {
@@ -69,7 +72,7 @@ func (o *Options) TrajectoryColumns() (features, actions []string) {
 		}
 	}
 	for i := range o.Nearest {
-		features = append(features, prefixed(fmt.Sprint(i, ":"), "present", "x", "y", "z", "vx", "vy", "vz", "served", "snr")...)
+		features = append(features, prefixed(fmt.Sprint(i, ":"), nearestFeatures...)...)
 	}
 	return features, actions
 }
@@ -114,18 +117,18 @@ func (t *Trajectory) Observe(seen *policies.Situation) []float32 {
 		r.add(charge)
 		r.addVector(t.nearness(seen, node, state.Position), 1)
 		if terminal < 0 {
-			r.add(0, 0, 0, 0)
+			r.pad(4)
 		} else {
 			d := &seen.Drones[terminal]
 			r.add(flag(d.Attached), level(&t.site.Site, d.SNR), backlog(d.Queue), d.Share)
 		}
-		if flies {
-			t.outlook.describe(r, seen, node)
-		} else {
-			*r = append(*r, make([]float32, len(outlookFeatures))...)
-		}
-		if t.options.controls(Facing) {
-			r.addVector(state.Facing, 1)
+		switch turns := t.options.controls(Facing); {
+		case flies:
+			t.facings[node] = t.outlook.describe(r, seen, node, turns)
+		case turns:
+			r.pad(len(outlookFeatures) + len(turnFeatures))
+		default:
+			r.pad(len(outlookFeatures))
 		}
 		if t.options.Nearest > 0 {
 			t.listNearest(seen, node, state.Position)
@@ -176,9 +179,7 @@ func (t *Trajectory) listNearest(seen *policies.Situation, node int, from r3.Vec
 		r.add(flag(d.Attached && node < len(seen.Fliers) && slices.Contains(t.site.Fliers[node].Routes, d.Route)), level(&t.site.Site, d.SNR))
 		left--
 	}
-	for range left {
-		r.add(0, 0, 0, 0, 0, 0, 0, 0, 0)
-	}
+	r.pad(left * len(nearestFeatures))
 }
 
 // direct takes in the action. Its claims on airtime and power hold from some time.
@@ -190,12 +191,12 @@ func (t *Trajectory) direct(from sim.Time) {
 			value, action = max(-1, min(1, float64(action[0]))), action[1:]
 			return value
 		}
-		m := policies.Manoeuvre{Velocity: r3.Vec{X: next(), Y: next(), Z: next()}}
+		shares, turn := r3.Vec{X: next(), Y: next(), Z: next()}, r3.Vec{}
 		if t.options.controls(Facing) {
-			m.Facing = r3.Vec{X: next(), Y: next(), Z: next()}
+			turn = r3.Vec{X: next(), Y: next(), Z: next()}
 		}
 		if node < len(t.manoeuvres) {
-			t.manoeuvres[node] = scaled(m, &t.site.Fliers[node])
+			t.manoeuvres[node] = t.manoeuvre(node, shares, turn)
 		}
 		if terminal >= 0 && t.options.controls(Airtime) {
 			t.claims.coming[terminal].weight = math.Pow(10, next())
@@ -206,15 +207,19 @@ func (t *Trajectory) direct(from sim.Time) {
 	}
 }
 
-// scaled returns the manoeuvre of which an action gives the shares of a flier's greatest speeds.
-func scaled(m policies.Manoeuvre, flier *policies.Flier) policies.Manoeuvre {
-	vertical := flier.Climb
-	if m.Velocity.Z < 0 {
+// manoeuvre returns the one of which an action gives the shares of a flier's speeds, and what to add to its usual facing.
+func (t *Trajectory) manoeuvre(node int, shares, turn r3.Vec) policies.Manoeuvre {
+	flier := &t.site.Fliers[node]
+	speed, vertical := flier.MaxSpeed, flier.Climb
+	if shares.Z < 0 {
 		vertical = flier.Descent
 	}
-	if flier.Kind == policies.FlyingDrone {
-		m.Facing = r3.Vec{}
+	if limit := t.options.Speed; limit > 0 {
+		speed, vertical = min(speed, limit), min(vertical, limit)
 	}
-	m.Velocity = r3.Vec{X: m.Velocity.X * flier.MaxSpeed, Y: m.Velocity.Y * flier.MaxSpeed, Z: m.Velocity.Z * vertical}
+	m := policies.Manoeuvre{Velocity: r3.Vec{X: shares.X * speed, Y: shares.Y * speed, Z: shares.Z * vertical}}
+	if flier.Kind != policies.FlyingDrone && turn != (r3.Vec{}) {
+		m.Facing = r3.Add(t.facings[node], turn)
+	}
 	return m
 }

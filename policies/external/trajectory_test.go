@@ -21,6 +21,7 @@ import (
 type nearness struct{ flier r3.Vec }
 
 func (n *nearness) Place(_ int, position, _ r3.Vec)    { n.flier = position }
+func (*nearness) Facing(int) r3.Vec                    { return r3.Vec{} }
 func (n *nearness) Nodes(dst []r3.Vec, _ int) []r3.Vec { return append(dst, n.flier) }
 func (n *nearness) Budget(_, _ int, position r3.Vec) units.DB {
 	return units.DB(100 - r3.Norm(r3.Sub(position, n.flier)))

@@ -18,11 +18,13 @@ def task_options(
     latency_s: float = 0,
     controls: Sequence[str] = (),
     nearest: int = 0,
+    speed: float = 0,
 ) -> Message:
     """Return the options that an environment and an `Agent` share, as skybeam takes them."""
     if periods != int(periods) or nearest != int(nearest):
         raise ValueError(f"periods is {periods} and nearest is {nearest}; give whole numbers")
     options = {"task": task, "periods": int(periods), "operations": float(operations), "latency_s": float(latency_s)}
+    options["speed"] = float(speed)
     return options | {"controls": [controls] if isinstance(controls, str) else list(controls), "nearest": int(nearest)}
 
 
