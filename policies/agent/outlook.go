@@ -9,6 +9,7 @@ import (
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/track"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
 // The outlook is of the terminals as they will be after these times, if they fly straight on.
@@ -26,16 +27,20 @@ var turnFeatures = []string{"facing_x", "facing_y", "facing_z", "turn_x", "turn_
 
 var outlookFeatures = slices.Concat(
 	[]string{"benefit", "slope_x", "slope_y", "slope_z", "need_x", "need_y", "need_z"},
-	[]string{"benefit_2s", "slope_x_2s", "slope_y_2s", "slope_z_2s", "need_x_2s", "need_y_2s", "need_z_2s"})
+	[]string{"benefit_2s", "slope_x_2s", "slope_y_2s", "slope_z_2s", "need_x_2s", "need_y_2s", "need_z_2s"},
+	[]string{"feed", "feed_x", "feed_y", "feed_z"})
 
 // outlook works out, from link budgets and the map, what a flier's place is worth to the terminals.
 // An agent could learn that from positions alone, but only in very many steps, and only for one city.
 type outlook struct {
-	site       *policies.FlightSite
-	motions    []track.Motion
-	all        []int // the routes
-	cases      []linkCase
-	way        []r3.Vec
+	site    *policies.FlightSite
+	motions []track.Motion
+	all     []int // the routes
+	cases   []linkCase
+	way     []r3.Vec
+	// placed is where the flier in hand is supposed to be. The hop to it is left to the feed's features: its edge would drown any slope.
+	placed     r3.Vec
+	sights     []*geo.Sight // by flier
 	operations float64
 }
 
@@ -51,14 +56,17 @@ func newOutlook(site *policies.FlightSite, motions []track.Motion) outlook {
 	for route := range site.Routes {
 		o.all = append(o.all, route)
 	}
+	for range site.Fliers {
+		o.sights = append(o.sights, site.City.NewSight())
+	}
 	return o
 }
 
 // describe adds a flier's outlookFeatures, and its turnFeatures if asked. It returns the facing that the flier would have with no command.
 func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bool) (usual r3.Vec) {
 	flier, at := &o.site.Fliers[index], seen.Fliers[index].Position
-	if turns {
-		o.site.Forecast.Place(index, at, r3.Vec{})
+	if o.placed = at; turns {
+		o.place(index, at, r3.Vec{})
 		usual = o.site.Forecast.Facing(index)
 	}
 	routes := o.gather(seen, index)
@@ -77,7 +85,7 @@ func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bo
 	)
 	for h, slope := range o.slopes(routes, benefit, func(way r3.Vec) r3.Vec {
 		shift := r3.Scale(outlookReach, way)
-		if o.site.Forecast.Place(index, r3.Add(at, shift), r3.Vec{}); flier.Kind == policies.FlyingDrone {
+		if o.place(index, r3.Add(at, shift), r3.Vec{}); flier.Kind == policies.FlyingDrone {
 			return shift
 		}
 		return r3.Vec{}
@@ -86,17 +94,46 @@ func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bo
 		r.addVector(slope, 1)
 		r.addVector(need[h], needUnit*(benefit[h]+leastBenefit))
 	}
+	o.place(index, at, seen.Fliers[index].Facing)
+	o.describeFeed(r, seen, index)
 	if turns {
 		r.addVector(r3.Sub(seen.Fliers[index].Facing, usual), 1)
 		for _, slope := range o.slopes(routes, benefit, func(way r3.Vec) r3.Vec {
-			o.site.Forecast.Place(index, at, r3.Add(usual, r3.Scale(outlookTurn, way)))
+			o.place(index, at, r3.Add(usual, r3.Scale(outlookTurn, way)))
 			return r3.Vec{}
 		}) {
 			r.addVector(slope, 1)
 		}
+		o.place(index, at, seen.Fliers[index].Facing)
 	}
-	o.site.Forecast.Place(index, at, seen.Fliers[index].Facing)
 	return usual
+}
+
+func (o *outlook) place(flier int, position, facing r3.Vec) {
+	o.site.Forecast.Place(flier, position, facing)
+	o.placed = position
+}
+
+// describeFeed adds the map's clearance of the hop that reaches a flier, and the way in which that grows.
+func (o *outlook) describeFeed(r *row, seen *policies.Situation, index int) {
+	flier, at, route := &o.site.Fliers[index], seen.Fliers[index].Position, -1
+	if flier.Kind == policies.FlyingSurface {
+		route = flier.Routes[0]
+	} else if flier.Drone >= 0 && seen.Drones[flier.Drone].Attached {
+		route = seen.Drones[flier.Drone].Route
+	}
+	if route < 0 {
+		r.add(1, 0, 0, 0)
+		return
+	}
+	o.way = append(o.site.Forecast.Nodes(o.way[:0], route), at)
+	from := o.way[max(1, slices.Index(o.way, at))-1]
+	moved := func(shift r3.Vec) float64 {
+		o.operations += clearanceOperations
+		return o.sights[index].Clearance(from, r3.Add(at, shift), clearanceUnit)
+	}
+	here := moved(r3.Vec{})
+	r.add(here/clearanceUnit, moved(r3.Vec{X: 1})-here, moved(r3.Vec{Y: 1})-here, moved(r3.Vec{Z: 1})-here)
 }
 
 // leastBenefit, in b/s/Hz, keeps the features finite for a flier that is of no use.
@@ -169,7 +206,7 @@ func (o *outlook) best(routes []int, terminal int, position r3.Vec, least float6
 
 func (o *outlook) clear() bool {
 	for hop := len(o.way) - 1; hop > 0; hop-- {
-		if o.operations += clearanceOperations; o.site.City.Blocked(o.way[hop-1], o.way[hop]) {
+		if o.operations += clearanceOperations; o.way[hop] != o.placed && o.site.City.Blocked(o.way[hop-1], o.way[hop]) {
 			return false
 		}
 	}

@@ -23,12 +23,13 @@ type Trajectory struct {
 	byDistance []int // the terminals
 	manoeuvres []policies.Manoeuvre
 	facings    []r3.Vec // that the fliers would have with no command
+	starts     []r3.Vec // by node
 	claims     claims
 }
 
 // FlierFeatures are the first columns of the trajectory task's observation.
 var FlierFeatures = slices.Concat(
-	[]string{"x", "y", "z", "vx", "vy", "vz", "battery", "near_x", "near_y", "near_z", "attached", "snr", "queue", "share"}, outlookFeatures)
+	[]string{"x", "y", "z", "vx", "vy", "vz", "shift_x", "shift_y", "shift_z", "battery", "near_x", "near_y", "near_z", "attached", "snr", "queue", "share"}, outlookFeatures)
 
 var nearestFeatures = []string{"present", "x", "y", "z", "vx", "vy", "vz", "served", "snr"}
 
@@ -114,6 +115,10 @@ func (t *Trajectory) Observe(seen *policies.Situation) []float32 {
 		}
 		r.add(within(state.Position.X, box.Min.X, box.Max.X), within(state.Position.Y, box.Min.Y, box.Max.Y), within(state.Position.Z, box.Min.Z, box.Max.Z))
 		r.addVector(state.Velocity, speedUnit)
+		if len(t.starts) == node {
+			t.starts = append(t.starts, state.Position)
+		}
+		r.addVector(r3.Sub(state.Position, t.starts[node]), shiftUnit)
 		r.add(charge)
 		r.addVector(t.nearness(seen, node, state.Position), 1)
 		if terminal < 0 {
@@ -136,6 +141,8 @@ func (t *Trajectory) Observe(seen *policies.Situation) []float32 {
 	}
 	return t.observation
 }
+
+const shiftUnit = 10 // metres
 
 // within scales a coordinate so that a box's sides are at ±1.
 func within(at, low, high float64) float64 { return (2*at - low - high) / max(high-low, 1) }

@@ -28,7 +28,7 @@ RELAYS = Path(__file__).parents[3] / "cli" / "testdata" / "relays.yaml"
 def test_track_in_python_gives_the_metrics_of_the_built_in_one(examples, scenario, settings):
     built_in = skybeam.run(scenario, link="track", set=settings)
     twin = skybeam.run(scenario, link=skybeam.program(examples / "track.py"), set=settings)
-    assert twin.metrics == pytest.approx(built_in.metrics, rel=1e-9), "carry the change over to skybeam.pursuit"
+    assert twin.metrics == pytest.approx(built_in.metrics, rel=1e-9)
 
 
 def test_the_short_link_policy_holds_a_link(examples, hover):

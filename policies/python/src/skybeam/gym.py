@@ -132,7 +132,9 @@ class VectorEnv(Named, gymnasium.vector.VectorEnv[Features, Any, Any]):
         if self.autoreset_mode is AutoresetMode.NEXT_STEP:
             self._ended, info = ended, self._info(results, list(worlds))
         elif self.autoreset_mode is AutoresetMode.SAME_STEP and ended:
-            worlds, info = self._draw(ended), self._info(results._replace(metrics={}), ended)
+            others = figures.copy()
+            others[ended] = 0
+            worlds, info = self._draw(ended), self._info(results._replace(figures=others, metrics={}), ended)
             for i in ended:
                 last = {"final_obs": observations[i], "final_info": self._environments.info(results, i)}
                 info = self._add_info(info, last, i)
