@@ -58,6 +58,15 @@ def test_the_environment_can_be_learned_in(examples, tmp_path):
     assert outage["learned"] < outage["direct-only"] / 3
 
 
+def test_ppo_trains_and_its_agent_flies(examples, tmp_path):
+    pytest.importorskip("stable_baselines3")
+    subprocess.run([sys.executable, examples / "ppo.py", tmp_path, "2500", "2"], check=True)
+    table = pd.read_csv(tmp_path / "comparison.csv", index_col=["metric", "trajectory"])
+    throughput = table.loc["throughput_mbps", "mean"]
+    assert throughput["ppo"] != throughput["hover"]
+    assert throughput["ppo"] == pytest.approx(throughput["hover"], rel=0.1)
+
+
 def test_the_short_scheduler_spans_round_robin_to_max_min(examples, hover):
     drones = [{"name": f"at{x}", "mobility": {"model": "fixed", "position": [x, 0, 40]}} for x in (100, 600)]
     mine = [skybeam.program(examples / "alpha_fair.py", alpha) for alpha in (1, 1e6)]

@@ -1,6 +1,6 @@
 // Package episodes flies a scenario again and again for a learner in another
 // process, and tells it the truth of how it did, for its rewards. The Python
-// package's Simulation is the other end.
+// package's Simulation is the other end. The Gymnasium environments are in package env.
 //
 // The learner is a link policy that speaks the protocol of package external.
 // Wherever it owes a line, it may also send one of two that exec refuses:

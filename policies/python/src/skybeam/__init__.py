@@ -2,7 +2,8 @@
 
 Subclass `LinkPolicy`, `Predictor`, `Precoder`, `TrajectoryPolicy` or `Scheduler`, and name the script with `program`.
 `run`, `compare`, `batch` and `score` start skybeam.
-`skybeam.gym` has the Gymnasium environment, and `skybeam.pursuit` the beam keeping of the built-in policies.
+`skybeam.gym` has the Gymnasium environments, `skybeam.sb3` the same for Stable-Baselines3,
+and `skybeam.pursuit` handoff rules on the beam keeping of `track`.
 """
 
 from ._agent import Agent

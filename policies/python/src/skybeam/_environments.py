@@ -52,6 +52,12 @@ class Environments:
     and repeats the requests of the episodes that are under way.
     """
 
+    _idle: list[int]
+    """Those that need a reset."""
+    _requests: list[bytes]
+    _began: NDArray[np.int_]
+    """The first of those in each one's episode."""
+
     def __init__(
         self,
         task: str,
@@ -244,9 +250,7 @@ class Environments:
         self._end()
 
     def _forget(self) -> None:
-        self._idle = list(range(self.count))  # those that need a reset
-        self._requests: list[bytes] = []
-        self._began = np.zeros(self.count, int)  # each episode's first, in those
+        self._idle, self._requests, self._began = list(range(self.count)), [], np.zeros(self.count, int)
 
     def _end(self) -> None:
         if self._process is not None:

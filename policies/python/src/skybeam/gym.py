@@ -115,7 +115,9 @@ class VectorEnv(Named, gymnasium.vector.VectorEnv[Features, Any, Any]):
         seeds = [None] * count if seed is None else seed
         if options or mask.shape != (count,) or mask.dtype != bool or len(seeds) != count:
             name = self._environments.name
-            raise ValueError(f"{name}: reset takes one seed or {count}, and no option but a reset_mask of {count} bools")
+            raise ValueError(
+                f"{name}: reset takes one seed or {count}, and no option but a reset_mask of {count} bools"
+            )
         worlds = {}
         for i in map(int, np.flatnonzero(mask)):
             if (own := seeds[i]) is not None:

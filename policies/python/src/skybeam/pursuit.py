@@ -76,7 +76,9 @@ class Guide(ABC):
         # These are methods of a guide in Go, and one of that name here would never be called.
         for name in "observe", "locate", "expect", "probes", "aim", "shadowed", "correct", "turned", "review":
             if callable(vars(cls).get(name)):
-                raise TypeError(f"{cls.__name__}.{name} would never be called; for beams of your own, use Beam-v0 or Go")
+                raise TypeError(
+                    f"{cls.__name__}.{name} would never be called; for beams of your own, use Beam-v0 or Go"
+                )
 
     @abstractmethod
     def survey(self) -> None:

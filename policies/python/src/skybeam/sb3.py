@@ -26,7 +26,7 @@ _TASKS = {f"skybeam/{kind.task.title()}-v0": kind.task for kind in (HandoffEnv, 
 class VecEnv(Named, vec_env.VecEnv):
     """Many environments in one process, which uses all cores.
 
-    A seed only starts the drawing of worlds, so a learner's seed of 1 doesn't train it on the world that you compare on.
+    A seed only starts the drawing of worlds, so a learner never meets those that you compare on.
     """
 
     def __init__(self, id: str, n_envs: int = 1, **options: Any) -> None:
@@ -86,7 +86,7 @@ class VecEnv(Named, vec_env.VecEnv):
 
 
 def save(model: OnPolicyAlgorithm, path: Path) -> None:
-    """Write an agent of Trajectory-v0 as a file for `--trajectory learned:model=FILE`. It then acts deterministically."""
+    """Write an agent of Trajectory-v0 as a file for `--trajectory learned:model=FILE`."""
     env, policy = model.get_env(), model.policy
     while isinstance(env, vec_env.VecMonitor | vec_env.VecCheckNan) or (
         isinstance(env, vec_env.VecNormalize) and not env.norm_obs
@@ -99,7 +99,7 @@ def save(model: OnPolicyAlgorithm, path: Path) -> None:
         )
     layers = torch.nn.Sequential(*policy.mlp_extractor.policy_net, policy.action_net)
     plain = isinstance(policy.pi_features_extractor, FlattenExtractor) and not policy.squash_output
-    if not plain or not all(isinstance(layer, torch.nn.ReLU) for layer in layers[1::2]):
+    if not plain or not all(isinstance(layer, torch.nn.ReLU) for layer in list(layers)[1::2]):
         raise ValueError("learned runs an MlpPolicy with ReLU; give policy_kwargs={'activation_fn': torch.nn.ReLU}")
     metadata = {
         "format": "skybeam-model",
