@@ -52,17 +52,17 @@ var twinTask = agent.Options{Task: agent.TrajectoryTask, Periods: 5, Speed: 8, O
 
 var atSlope, atFeed = slices.Index(agent.FlierFeatures, "slope_x_2s"), slices.Index(agent.FlierFeatures, "feed")
 
-// climb is the twin's rule. It flies up the slope, but closes on the edge of its feed only as far as a margin.
+// climb is the twin's rule. It flies up the slope, but comes no nearer to its feed's edge once that is within a margin.
 func climb(observation, action []float32) error {
 	const (
 		gain     = 0.5
-		margin   = 0.15 // of the feed's clearance, as its feature has it
+		margin   = 0.4 // 4 m, which is twice the usual error of a map
 		approach = 1.0
 	)
 	vector := func(row []float32) r3.Vec { return r3.Vec{X: float64(row[0]), Y: float64(row[1]), Z: float64(row[2])} }
 	for row := range slices.Chunk(observation, len(agent.FlierFeatures)) {
 		velocity, away := r3.Scale(gain, vector(row[atSlope:])), vector(row[atFeed+1:])
-		if excess := approach*(margin-float64(row[atFeed])) - r3.Dot(velocity, away); excess > 0 {
+		if excess := approach*min(0, margin-float64(row[atFeed])) - r3.Dot(velocity, away); excess > 0 {
 			velocity = r3.Add(velocity, r3.Scale(excess/max(r3.Norm2(away), 0.1), away))
 		}
 		action[0], action[1], action[2] = float32(velocity.X), float32(velocity.Y), float32(velocity.Z)

@@ -63,7 +63,7 @@ func TestTheTwinClimbsButNotIntoAnEdge(t *testing.T) {
 		}
 		return action
 	}
-	if open, grazing := act(1), act(0); open[0] <= 0 || open[1] != open[0] || grazing[0] != open[0] || grazing[1] >= 0 {
+	if open, grazing := act(1), act(0); open[0] <= 0 || open[1] != open[0] || grazing[0] != open[0] || grazing[1] != 0 {
 		t.Errorf("in the open it flies %v, and at an edge %v", open, grazing)
 	}
 }
