@@ -64,8 +64,8 @@ func (c *console) runCommand() *cobra.Command {
 	return command
 }
 
-// mostDronesShown keeps a swarm's table on the screen.
-const mostDronesShown = 20
+// These keep a swarm's tables on the screen.
+const mostDronesShown, mostFlowsShown = 20, 24
 
 func writeHeadline(page *strings.Builder, span string, summary *scenarios.Summary) {
 	terminals := cmp.Or(traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), "1 backhaul") // which replay may pick out
@@ -88,6 +88,28 @@ func writeFliers(page *strings.Builder, fliers []traces.FlierOutcome) {
 	rows.writeTo(page)
 }
 
+// writeFlows writes the figures of each flow, if there are any.
+func writeFlows(page *strings.Builder, terminals []traces.DroneOutcome) {
+	rows, count := table{textColumns: 2}, 0
+	rows.add("flow", "direction", "Mb/s", "p99 ms", "late %", "stall ms", "recovery ms")
+	for _, terminal := range terminals {
+		for _, flow := range terminal.Flows {
+			figure := func(name string) float64 { return flow.Metrics[slices.Index(traces.FlowMetricNames, name)] }
+			if count++; count <= mostFlowsShown {
+				rows.add(terminal.Name+" "+flow.Name, flow.Direction, fixed(figure("throughput_mbps"), 2), fixed(figure("latency_p99_ms"), 2),
+					fixed(100*figure("late_fraction"), 2), fixed(figure("longest_stall_ms"), 1), fixed(figure("tcp_recovery_ms"), 1))
+			}
+		}
+	}
+	if count == 0 {
+		return
+	}
+	page.WriteString("\n")
+	if rows.writeTo(page); count > mostFlowsShown {
+		fmt.Fprintf(page, "and %d more, which --json gives\n", count-mostFlowsShown)
+	}
+}
+
 // writeSummary writes the metrics of a span of a run, such as "for 20s".
 func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary) {
 	writeHeadline(page, span, summary)
@@ -101,6 +123,7 @@ func writeSummary(page *strings.Builder, span string, summary *scenarios.Summary
 	metrics.writeTo(page)
 	writeFliers(page, summary.Fliers)
 	all := slices.Concat(summary.Drones, summary.Users)
+	writeFlows(page, all)
 	for _, backhaul := range summary.Backhauls {
 		backhaul.Name += traces.BackhaulMark
 		all = append(all, backhaul)

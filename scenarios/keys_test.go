@@ -199,7 +199,7 @@ func address(path string) (key string, before []string) {
 			nameKey = "name"
 		}
 		if strings.HasSuffix(path, ").priority") { // it needs another flow to be ranked against
-			before = append(before, fmt.Sprintf("%s=[{model: %s, %s}, {name: rival, model: constant, rate: 90Gb/s, priority: 8}]", parts[1], parts[2], needs[parts[2]]))
+			before = append(before, fmt.Sprintf("%s=[{model: %s, %s}, {name: rival, model: constant, rate: 90Gb/s, priority: 3}]", parts[1], parts[2], needs[parts[2]]))
 			return parts[1] + ".0.priority", before
 		}
 		before = append(before, fmt.Sprintf("%s={%s: %s, %s}", parts[1], nameKey, parts[2], needs[parts[2]]))

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/entities"
+	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/mobility/flightlog"
@@ -50,6 +51,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	w.loadFlights()
 	if len(w.faults) == 0 && !s.recorded {
 		w.settleDuration()
+		w.checkFlows()
 		s.Warnings = append(s.Warnings, s.idleCaveats(s.Duration)...)
 	}
 	if len(w.faults) == 0 {
@@ -61,6 +63,15 @@ func (s *Scenario) wire(loaded *shelf) error {
 	w.checkPilots()
 	w.checkHandovers()
 	return errors.Join(w.faults...)
+}
+
+func (w *wiring) checkFlows() {
+	for i := range w.Drones {
+		traffic.CheckStarts(w.Drones[i].Traffic, w.Duration, fmt.Sprintf("drones[%d].traffic", i), w.object)
+	}
+	for i := range w.Users {
+		traffic.CheckStarts(w.Users[i].Traffic, w.Duration, fmt.Sprintf("users[%d].traffic", i), w.object)
+	}
 }
 
 // report files an error under a key, unless it names a file of its own.

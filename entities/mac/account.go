@@ -117,7 +117,9 @@ func (a *Account) Commit() {
 	}
 	a.reverse = a.Reverse
 	if a.usable != a.Usable() {
-		a.usable = !a.usable
+		if a.usable = !a.usable; a.Duplex {
+			a.follow(0) // so that the scheduler hears of what can now get through
+		}
 		a.Cell().demandChanged()
 	}
 }
@@ -218,7 +220,7 @@ func (a *Account) follow(delay sim.Time) {
 		path.ReverseCost = a.rate.Efficiency / a.reverse
 	}
 	if r := a.Cell().relay; r != nil {
-		path = traffic.Path{ReverseCost: max(path.ReverseCost, r.path.ReverseCost), Delay: delay + r.path.Delay}
+		path = traffic.Path{ReverseCost: max(path.ReverseCost, r.path.ReverseCost), Delay: delay + r.path.Delay, Hold: r.path.Hold + 2*a.mac.medium.Frame}
 	}
 	a.bearer.Follow(path)
 }

@@ -28,6 +28,8 @@ type Path struct {
 	ReverseCost float64
 	// Delay is what retransmissions add to the latency of bits in the radio's direction.
 	Delay sim.Time
+	// Hold is the longest that relays keep bits waiting though they have room for them, as they forward frame by frame.
+	Hold sim.Time
 }
 
 // Demand is what a bearer has to send.

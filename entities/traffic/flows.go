@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -39,10 +40,7 @@ func Check(flows Flows, key string, object options.Objector) {
 	}
 	taken := map[string]bool{}
 	for i, choice := range flows {
-		keys, at := choice.Config.keys(), key
-		if len(flows) > 1 {
-			at = fmt.Sprintf("%s[%d]", key, i)
-		}
+		keys, at := choice.Config.keys(), keyOf(flows, i, key)
 		switch name := nameOf(choice); {
 		case !flowName.MatchString(name):
 			object(at+".name", "%q can't name a flow; use up to 64 letters, digits, dashes and underscores, with a letter first", name)
@@ -50,10 +48,35 @@ func Check(flows Flows, key string, object options.Objector) {
 			object(at+".name", "two flows are called %q; give each a name of its own", name)
 		case len(flows) == 1 && keys.Priority != nil:
 			object(at+".priority", "has no effect, as it ranks the flows of one terminal and this has no other; remove it")
+		case slices.ContainsFunc(flows, func(other options.Choice[Config]) bool { return starves(other.Config, choice.Config) }):
+			object(at+".priority", "it would never be served, as a full buffer goes before it; give that one a higher number, or both the same")
 		default:
 			taken[name] = true
 		}
 	}
+}
+
+func priorityOf(c Config) int { return options.Or(c.keys().Priority, c.traits().priority) }
+
+func starves(first, second Config) bool {
+	_, isFull := first.(*FullBuffer)
+	return isFull && priorityOf(first) < priorityOf(second) && first.keys().Start <= second.keys().Start
+}
+
+// CheckStarts objects to flows that a run ends before.
+func CheckStarts(flows Flows, duration sim.Time, key string, object options.Objector) {
+	for i, choice := range flows {
+		if start := choice.Config.keys().Start; start >= duration {
+			object(keyOf(flows, i, key)+".start", "at %v it would never begin, as the run lasts %v; start it sooner, or run for longer", start, duration)
+		}
+	}
+}
+
+func keyOf(flows Flows, i int, key string) string {
+	if len(flows) == 1 {
+		return key
+	}
+	return fmt.Sprintf("%s[%d]", key, i)
 }
 
 func nameOf(choice options.Choice[Config]) string {
@@ -98,7 +121,7 @@ func NewBearer(flows Flows, seed uint64, terminal string, radioUplink bool) Bear
 		}
 		f := &flow{
 			mix: m, uplink: described.Direction == uplink, deadline: described.Deadline, start: keys.Start,
-			priority: options.Or(keys.Priority, choice.Config.traits().priority), waitingSince: sim.Never,
+			priority: priorityOf(choice.Config), waitingSince: sim.Never,
 		}
 		f.source = choice.Config.open(f, seed, stream)
 		m.add(f)

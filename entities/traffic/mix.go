@@ -17,7 +17,7 @@ type Mix struct {
 	flows       []*flow
 	lanes       []*lane // by priority
 	radioUplink bool
-	now         sim.Time
+	now, hold   sim.Time
 	total       *Flow // of the call under way
 }
 
@@ -125,6 +125,7 @@ func (m *Mix) Reverses() bool {
 
 // Follow implements [Bearer].
 func (m *Mix) Follow(path Path) {
+	m.hold = path.Hold
 	for _, l := range m.lanes {
 		if l.reverse {
 			l.cost = path.ReverseCost
@@ -156,6 +157,7 @@ func (m *Mix) Demand() Demand {
 	for _, f := range m.flows {
 		f.demand(&d, m.now)
 	}
+	d.NextBurst = max(d.NextBurst, m.now+1) // a flow that is due to start does so in the next Serve, which takes some time
 	return d
 }
 

@@ -85,7 +85,7 @@ func ourBits(b *testing.B, congestion string, outage sim.Time, data string) (bit
 	return bits, recovery
 }
 
-// BenchmarkBesideNS3 sends one download through an outage here and in ns-3, and fails if the goodputs differ by over 10%.
+// BenchmarkBesideNS3 sends one download through an outage here and in ns-3, and fails if they disagree.
 func BenchmarkBesideNS3(b *testing.B) {
 	program := buildNS3(b)
 	for _, congestion := range []string{"reno", "cubic"} {
@@ -107,6 +107,9 @@ func BenchmarkBesideNS3(b *testing.B) {
 					// ns-3 3.37 lacks RACK, so it waits for its timer where a whole window is lost before that has expired.
 					if sameTCP := data == "keep" || outage != 50*ms; sameTCP && !near(goodput, theirGoodput, 0.1) {
 						b.Errorf("%.1f Mb/s, and ns-3 has %.1f", goodput, theirGoodput)
+					}
+					if data == "keep" && math.Abs(recovery-theirRecovery) > 30 { // three round trips
+						b.Errorf("it recovers in %.0f ms, and ns-3 in %.0f", recovery, theirRecovery)
 					}
 				})
 			}

@@ -115,7 +115,7 @@ func (c *connection) run(from, now sim.Time) {
 		c.sendAcks(c.acks.rate*span, now)
 	}
 	if !c.queue.empty() {
-		c.recovery.busy += now - from
+		c.recovery.busy += max(0, now-max(from, c.queue.first().sentAt+c.mix.hold))
 		c.sendData(c.data.rate*span, from, now)
 	}
 	for !c.toAckQueue.empty() && c.toAckQueue.first().due <= now {
@@ -282,11 +282,11 @@ func (c *connection) sendAcks(bits float64, now sim.Time) {
 	c.toSender.push(b)
 }
 
-func (c *connection) demand(d *Demand, now sim.Time) {
+func (c *connection) demand(d *Demand, _ sim.Time) {
 	sending := !c.queue.empty() && !c.data.cut()
 	if d.Whole = d.Whole || sending || !c.ackQueue.empty() && !c.acks.cut(); !sending {
 		// While data waits, its terminal asks for all the airtime anyway, and the scheduler runs again when that is gone.
-		d.NextBurst = min(d.NextBurst, max(now+1, c.nextTimed()))
+		d.NextBurst = min(d.NextBurst, c.nextTimed())
 	}
 }
 

@@ -148,8 +148,8 @@ func TestBurstsGiveWhatSingleSegmentsDo(t *testing.T) {
 			got := b.Take(0)
 			goodput[i], recovering[i] = got.Goodput, got.Recovering
 		}
-		if t.Log(model, goodput[0]/goodput[1], recovering); !near(goodput[0], goodput[1], 0.03) {
-			t.Errorf("%s: %.4g bits in bursts, and %.4g one by one", model, goodput[0], goodput[1])
+		if !near(goodput[0], goodput[1], 0.01) || !near(recovering[0], recovering[1], 0.05) {
+			t.Errorf("%s: %.4g bits in bursts, and %.4g one by one; recovery takes %v s", model, goodput[0], goodput[1], recovering)
 		}
 	}
 }

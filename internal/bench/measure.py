@@ -125,6 +125,15 @@ def against_ns3(skybeam: Path, peers: Path, scratch: Path) -> None:
     against("`downtown` under `track`: drone-frames/s; that last rate", frames, peer)
 
 
+def tcp_against_ns3(skybeam: Path, scratch: Path) -> None:
+    """Print the row of one TCP flow. Our time is the whole run's, with its radio link."""
+    parts = ["core", "network", "internet", "point-to-point", "applications", "traffic-control"]
+    run("g++", "-O2", "-std=c++17", HERE / "testdata/tcp.cc", "-o", scratch / "tcp", *(f"-lns3-{p}" for p in parts))
+    ours = 100 / fly(skybeam, HERE / "testdata/tcp.yaml").cpu_seconds
+    theirs = 5 / run(scratch / "tcp", "cubic", "1e9", "833", "5", "0", "0", "keep").cpu_seconds
+    against("one TCP flow at 1 Gb/s: simulated seconds/s; ns-3", ours, theirs)
+
+
 def against_python(peers: Path, torch_python: str) -> None:
     """Print the rows whose peers are numpy, OpenBLAS and PyTorch."""
     numpy = json.loads(run(sys.executable, HERE / "numpy_peers.py").output)
@@ -179,6 +188,7 @@ def main() -> None:
         run("go", "build", "-o", skybeam, ".")
         print("| work; peer | skybeam | peer | ratio |\n|---|---|---|---|")
         against_ns3(skybeam, peers, Path(scratch))
+        tcp_against_ns3(skybeam, Path(scratch))
         against_python(peers, torch_python)
         scaling(skybeam)
 

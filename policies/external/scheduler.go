@@ -27,7 +27,7 @@ type scheduler struct {
 	*process
 	peak float64
 
-	// The last answer stands until a time, for as long as the same drones have data waiting.
+	// The last answer stands until a time, for as long as the same drones have data waiting, with the same deadlines.
 	held            []policies.Grant
 	heldPool        float64
 	until           sim.Time
@@ -38,6 +38,7 @@ type scheduler struct {
 type claim struct {
 	demand, drone int
 	idle, waiting bool
+	deadline      sim.Time
 }
 
 type cell struct {
@@ -67,6 +68,8 @@ type member struct {
 	Rate      float64  `json:"rate_bps"`
 	SINR      float64  `json:"sinr_db"`
 	Queue     *float64 `json:"queue_bits"`
+	Urgent    float64  `json:"urgent_bits,omitempty"`
+	Deadline  sim.Time `json:"deadline_ps,omitempty"`
 }
 
 type allocation struct {
@@ -84,7 +87,7 @@ func (s *scheduler) Schedule(r *policies.Round, grants []policies.Grant) error {
 	s.claims = s.claims[:0]
 	for i, d := range r.Demands {
 		for _, m := range d.Members {
-			s.claims = append(s.claims, claim{i, m.Drone, d.Share == 0, d.Share == 1})
+			s.claims = append(s.claims, claim{i, m.Drone, d.Share == 0, d.Share == 1, m.Deadline})
 		}
 	}
 	if r.Now < s.until && s.heldPool > 0 && slices.Equal(s.claims, s.heldFor) {
@@ -107,7 +110,7 @@ func roundOf(r *policies.Round) round {
 	for i, d := range r.Demands {
 		members := make([]member, len(d.Members))
 		for j, m := range d.Members {
-			members[j] = member{m.Drone, m.Terminals, m.Rate, float64(m.SINR), finite(m.Queue)}
+			members[j] = member{m.Drone, m.Terminals, m.Rate, float64(m.SINR), finite(m.Queue), float64(m.Urgent), m.Deadline}
 		}
 		message.Demands[i] = demand{members, d.Terminals, d.Rate, d.Share, d.Throughput}
 	}

@@ -41,3 +41,16 @@ func TestAMalformedGrantEndsTheRun(t *testing.T) {
 		}
 	}
 }
+
+func TestASchedulerIsAskedAgainForEachDeadline(t *testing.T) {
+	folder := t.TempDir()
+	transcript := filepath.Join(folder, "transcript")
+	const answer = `answer {"grants":[{"share":1}],"hold_s":9}`
+	status, _, stderr := skybeam(t, "run", write(t, folder, "hover.yaml", hover), "--link=oracle", "--scheduler", child("record "+transcript, "greet", answer, answer, answer, answer),
+		"--set", "duration=50ms", "--set", "drones.scout.traffic=[full-buffer, {model: command, start: 10ms}]")
+	sent, _ := os.ReadFile(transcript)
+	if status != 0 || strings.Count(string(sent), `"demands"`) != 4 || strings.Count(string(sent), `"deadline_ps"`) != 1 {
+		t.Fatalf("status %d after\n%s\n%s", status, sent, stderr)
+	}
+	wantAll(t, string(sent), `"urgent_bits":`)
+}

@@ -22,6 +22,14 @@ def test_a_run_and_its_trace(tmp_path):
         assert skybeam.read_trace(tmp_path / "run.parquet", "samples").empty
 
 
+def test_flows_have_a_table():
+    traffic = "[{model: video, deadline: 5ms, direction: uplink}, tcp]"
+    result = skybeam.run(set={"duration": "300ms", "drones.drone.count": 2, "drones.drone.traffic": traffic})
+    assert result.flows.loc[("drone-1", "video"), "direction"] == "uplink"
+    assert result.flows["tcp_goodput_mbps"].mean() == pytest.approx(result.metrics["tcp_goodput_mbps"])
+    assert skybeam.run(set={"duration": "10ms"}).flows.empty
+
+
 def test_users_and_backhauls_have_tables_of_their_own():
     result = skybeam.run("rescue", set={"duration": "500ms", "users.rescuer.count": 2})
     assert result.drones.empty

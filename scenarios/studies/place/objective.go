@@ -32,6 +32,8 @@ var objectives = []objective{
 	{"latency_p50_ms", -1, siting.MeanRate},
 	{"latency_p99_ms", -1, siting.WorstRate},
 	{"dropped_fraction", -1, siting.WorstRate},
+	{"late_fraction", -1, siting.WorstRate},
+	{"tcp_goodput_mbps", 1, siting.MeanRate},
 	{"handoffs", -1, siting.MeanRate},
 	{"link_failures", -1, siting.MeanRate},
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -24,6 +25,7 @@ func TestEveryLevelGivesTheUntracedSummaryBack(t *testing.T) {
 	}{
 		"busy":    {busy, nil},
 		"oracle":  {busy, []string{"policies.link=oracle", "duration=500ms", "frame=3ms"}},
+		"flows":   {"downtown", []string{"duration=1100ms", "frame=5ms", "drones.drone.count=2", "drones.drone.traffic=[{model: video, deadline: 2ms}, command, tcp]"}},
 		"hybrid":  {"hybrid", []string{"duration=30ms"}},
 		"caveats": {"downtown", []string{"duration=12ms", "frame=4ms", "radio.channel=3gpp-umi", "drones.drone.count=2"}},
 	} {
@@ -37,7 +39,7 @@ func TestEveryLevelGivesTheUntracedSummaryBack(t *testing.T) {
 			must(t, err)
 			sameJSON(t, name+" replayed from "+detail.String(), analysis, untraced)
 			must(t, trace.Stream(t.Context(), read))
-			if !slices.Equal(read.samples, live.samples) || !slices.Equal(read.events, live.events) {
+			if !slices.Equal(read.samples, live.samples) || !reflect.DeepEqual(read.events, live.events) {
 				t.Errorf("%s as %v: the file's records are not the run's", name, detail)
 			}
 		}

@@ -38,9 +38,13 @@ func (d *distribution) appendTo(curves []distribution) []distribution {
 }
 
 func latencyCurves(latencies *traces.Latencies) []distribution {
-	d := distribution{Name: "all"}
+	return delayCurve("all", latencies).appendTo([]distribution{})
+}
+
+func delayCurve(name string, latencies *traces.Latencies) *distribution {
+	d := &distribution{Name: name}
 	latencies.Drain(func(bits, shortest, longest float64) { d.spread(bits, 1e3*shortest, 1e3*longest) })
-	return d.appendTo([]distribution{})
+	return d
 }
 
 // rates counts time by the throughput in each [traces.SamplePeriod] of each drone's.

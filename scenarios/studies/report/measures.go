@@ -23,12 +23,13 @@ var headlines = []struct{ name, title string }{
 	{"shadowed_throughput_mbps", "Throughput in shadow"}, {"outage_fraction", "Outage"},
 	{"handoff_outage_fraction", "Handoff outage"}, {"handoffs", "Handoffs"},
 	{"latency_p99_ms", "Latency, 99th percentile"}, {"precoder_latency_us", "Precoding time"},
+	{"late_video_fraction", "Late frames"}, {"late_command_fraction", "Late commands"}, {"tcp_recovery_ms", "TCP's recovery"},
 }
 
 // unitsByEnding has the unit that the last word of a metric's name stands for.
 var unitsByEnding = map[string]string{"mbps": "Mb/s", "fraction": "%", "ms": "ms", "us": "µs", "db": "dB", "mbit": "Mbit", "m": "m", "j": "J"}
 
-var spelling = strings.NewReplacer("_", " ", "snr", "SNR", "sinr", "SINR")
+var spelling = strings.NewReplacer("_", " ", "snr", "SNR", "sinr", "SINR", "tcp", "TCP")
 
 func measureOf(definition traces.Definition) measure {
 	m := measure{Name: definition.Name, Title: definition.Name, Scale: 1, Meaning: definition.Meaning}

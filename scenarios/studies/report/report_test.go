@@ -206,3 +206,15 @@ func BenchmarkHour(b *testing.B) {
 		})
 	}
 }
+
+func TestARunsPageListsItsFlows(t *testing.T) {
+	page, summary := pageOfRun(t, downtown("duration=1s", "drones.drone.count=5", "drones.drone.traffic=[{model: video, deadline: 9ms}, command, tcp]"), "")
+	flows := page.data.Run.Flows
+	if flows.Count != 15 || len(flows.Windows) != windowsDrawn || len(flows.Windows[3].Times) < 10 || len(flows.Delays) != 2 {
+		t.Fatalf("%+v", flows)
+	}
+	column := slices.IndexFunc(flows.Metrics, func(m measure) bool { return m.Name == "frame_delay_p99_ms" })
+	if want, _ := summary.Drones[4].Flows[0].Metrics.Get("frame_delay_p99_ms"); flows.Listed[12].Values[column] != want {
+		t.Errorf("the last video is listed as %+v, want a delay of %v ms", flows.Listed[12], want)
+	}
+}

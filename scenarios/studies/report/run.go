@@ -24,6 +24,7 @@ type Recorder struct {
 	drones, nodes, blockers []flight
 	rates                   rates
 	latencies               traces.Latencies
+	flows                   *flowRecorder
 
 	onsets  []onset    // by drone, of its latest outage or its next
 	longest []incident // longest first, and the earlier of equals
@@ -51,6 +52,7 @@ func NewRecorder(scenario *scenarios.Scenario) *Recorder {
 		nodes:    newFlights(len(plan.Stations)+len(plan.Surfaces), waypointRoom/16, duration),
 		blockers: newFlights(len(plan.Blockers), waypointRoom/16, duration),
 		onsets:   slices.Repeat([]onset{{route: traces.NoRoute}}, len(roster.Drones)),
+		flows:    newFlowRecorder(roster, duration),
 	}
 	r.timelines.onOutage = r.rank
 	return r
@@ -83,6 +85,8 @@ func (r *Recorder) Event(e *traces.Event) {
 		r.blockers[e.Node].turn(e)
 	case traces.Delivery:
 		r.latencies.Add(e.Value, e.Shortest, e.Longest)
+	case traces.FlowSample, traces.FrameDelay:
+		r.flows.add(e)
 	default:
 		r.timelines.Event(e)
 	}
@@ -104,6 +108,7 @@ type runData struct {
 	ByCause    column         `json:"byCause"`
 	Throughput []distribution `json:"throughput"`
 	Latency    []distribution `json:"latency"`
+	Flows      *flowsData     `json:"flows"`
 }
 
 // Page returns the page of the run that ended with a summary. Call it once.
@@ -112,7 +117,7 @@ func (r *Recorder) Page(summary *scenarios.Summary) *Page {
 	name, policies := strings.Join(labels, ", "), summary.Describe()
 	run := &runData{
 		World: worldOf(r.scenario), Track: r.timelines.finish(name, &summary.Outcome),
-		Throughput: r.rates.curves(), Latency: latencyCurves(&r.latencies),
+		Throughput: r.rates.curves(), Latency: latencyCurves(&r.latencies), Flows: r.flows.finish(&summary.Outcome),
 	}
 	var longest []outage
 	for _, i := range r.longest {

@@ -46,6 +46,20 @@ class Run:
         rows = self.summary["fliers"]
         return self._table("flier", list(rows[0]["metrics"]) if rows else [])
 
+    @property
+    def flows(self) -> pd.DataFrame:
+        """A row for each flow of each drone and user, with its model, direction and metrics."""
+        _need("pandas")
+        import pandas as pd
+
+        terminals = self.summary["drones"] + self.summary["users"]
+        flows = [(terminal["name"], flow) for terminal in terminals for flow in terminal.get("flows", [])]
+        names = pd.MultiIndex.from_tuples([(name, flow["name"]) for name, flow in flows], names=["drone", "flow"])
+        table = pd.DataFrame([flow["metrics"] for _, flow in flows], index=names, dtype=float)
+        for place, key in enumerate(("model", "direction")):
+            table.insert(place, key, [flow[key] for _, flow in flows])
+        return table
+
     def _terminals(self, kind: str) -> pd.DataFrame:
         return self._table(kind, list(self.metrics))
 

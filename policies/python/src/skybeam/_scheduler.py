@@ -32,6 +32,10 @@ class Member:
     """At a power of 1."""
     queue_bits: float
     """Infinite for a full buffer."""
+    urgent_bits: float = 0.0
+    """What it needs airtime for by `deadline_ps`, or its next frame or command is late."""
+    deadline_ps: int | None = None
+    """None if nothing is due."""
 
 
 @dataclass(slots=True)
@@ -113,7 +117,15 @@ class Scheduler:
 
 def _demand(d: Message) -> Demand:
     members = [
-        Member(m["drone"], float(m["terminals"]), float(m["rate_bps"]), float(m["sinr_db"]), unbounded(m["queue_bits"]))
+        Member(
+            m["drone"],
+            float(m["terminals"]),
+            float(m["rate_bps"]),
+            float(m["sinr_db"]),
+            unbounded(m["queue_bits"]),
+            float(m.get("urgent_bits", 0)),
+            m.get("deadline_ps"),
+        )
         for m in d["members"]
     ]
     return Demand(members, float(d["terminals"]), float(d["rate_bps"]), float(d["share"]), float(d["throughput_bps"]))

@@ -3,7 +3,10 @@
 /**
  * @typedef {{name: string, values: number[], shares: number[]}} Distribution The share at or under each value.
  * @typedef {{world: World, scene: Scene, track: Track, longest: Table, outages: number, byCause: number[],
- *   throughput: Distribution[], latency: Distribution[]}} Run
+ *   throughput: Distribution[], latency: Distribution[], flows: Flows|null}} Run
+ * @typedef {{listed: {drone: number, name: string, direction: string, values: (number|null)[]}[], count: number,
+ *   metrics: {name: string, title: string, unit: string, scale: number}[], delays: Distribution[],
+ *   windows: {drone: number, name: string, times: number[], segments: number[]}[]}} Flows
  */
 
 /** @param {Element} main @param {Run} run */
@@ -32,13 +35,42 @@ function showRun(main, run) {
     note: `The delivered bits of all ${world.served}s together.`,
   });
   if (!run.latency.length) main.append(html("p", {class: "note"}, "There is no distribution of latency, as no queued traffic was delivered: full-buffer traffic has none."));
+  if (run.flows) showFlows(main, world, run.flows);
 }
+
+/** @param {Element} main @param {World} world @param {Flows} flows */
+function showFlows(main, world, {listed, count, metrics, delays, windows}) {
+  main.append(html("h2", {}, "Flows"));
+  const grid = box(main, "grid fit");
+  distributionFigure(grid, delays, {
+    name: "delay", unit: "ms", column: "delay_ms", of: "frames",
+    note: "The frames or commands that arrived whole, of all flows of one name together.",
+  });
+  const names = windows.map(w => `${world.drones[w.drone]} ${w.name}`), all = windows.flatMap(w => w.segments);
+  if (windows.length) figure(grid, {
+    name: "window", title: "TCP's congestion window", note: "Of up to four flows, read every 100 ms and at each edge of an outage.",
+    rows: () => [["drone", "flow", "time_s", "cwnd_segments"], ...windows.flatMap(w => w.times.map((time, i) => [world.drones[w.drone], w.name, time, w.segments[i]]))],
+    draw: width => chart(width, {
+      xTitle: "time (s)", yTitle: "segments", keys: names.map((name, i) => [name, lineSample(strokeOf(i))]),
+      x: (from, to) => linearScale(0, world.duration, from, to), y: (from, to) => scaleOver([0, ...all], false, from, to, 44),
+    }, (x, y) => windows.map((w, i) => line(`M${w.times.map((time, j) => point(x.at(time), y.at(w.segments[j]))).join(" ")}`, strokeOf(i)))),
+  });
+  const title = listed.length < count ? `The first ${listed.length} of ${counted(count, "flow")}` : counted(count, "flow");
+  const table = html("table", {}, tableRow("th", [world.served, "flow", "direction", ...metrics.map(m => m.unit ? `${m.title} (${m.unit})` : m.title)]),
+    ...listed.map(f => tableRow("td", [shortened(world.drones[f.drone], 150), shortened(f.name, 150), f.direction,
+      ...f.values.map((value, i) => number(value === null ? null : value * metrics[i].scale))])));
+  const csv = () => [["drone", "flow", "direction", ...metrics.map(m => m.name)], ...listed.map(f => [world.drones[f.drone], f.name, f.direction, ...f.values])];
+  main.append(html("figure", {class: "card", "data-figure": "flows"},
+    html("figcaption", {}, html("h3", {}, title), csvButton("flows", title, csv)), html("div", {class: "scroll"}, table)));
+}
+
+/** @param {"td"|"th"} tag @param {Child[]} children */
+const tableRow = (tag, children) => html("tr", {}, ...children.map(child => html(tag, {}, child)));
 
 /** @param {Element} parent @param {Run} run @param {Outage[]} rows @param {Player} player */
 function longestOutages(parent, {world, outages}, rows, player) {
   const title = rows.length < outages ? `The ${rows.length} longest of ${counted(outages, "outage")}` : `${counted(outages, "outage")}, longest first`;
-  const cells = (/** @type {"td"|"th"} */ tag, /** @type {Child[]} */ children) => html("tr", {}, ...children.map(child => html(tag, {}, child)));
-  const table = html("table", {}, cells("th", ["from", world.noun, "length", "lost route", "causes"]), ...rows.map(o => cells("td", [
+  const table = html("table", {}, tableRow("th", ["from", world.noun, "length", "lost route", "causes"]), ...rows.map(o => tableRow("td", [
     button(instant(o.start), () => player.goTo(o.start, o.drone), {"aria-label": `Go to ${world.drones[o.drone]}: ${describeOutage(world, o)}`}),
     shortened(world.drones[o.drone], 150), duration(o.length), o.route < 0 ? "none yet" : shortened(routeName(world, o.route), 150), causesOf(world, o)])));
   const csv = () => [["drone", "start_s", "length_s", "lost_route", "first_cause", ...world.causes.map(cause => `${cause.name}_s`)],
@@ -73,7 +105,7 @@ function causeFigure(parent, {world, byCause}) {
  */
 function distributionFigure(parent, curves, {name, unit, column, of, note}) {
   const title = `Distribution of ${name}`, values = curves.flatMap(curve => curve.values.filter((_, i) => (curve.shares[i + 1] ?? 1) > 1e-3));
-  const log = of === "bits" && callsForLog(values);
+  const log = of !== "time" && callsForLog(values);
   if (!curves.length) return;
   figure(parent, {
     name, title, note,

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/traces"
+)
+
+// These keep a page small and its figures legible.
+const (
+	flowsListed   = 200
+	windowsDrawn  = 4
+	windowColumns = 1000
+)
+
+// flowsData is the part of a run's page that tells of flows.
+type flowsData struct {
+	Listed  []listedFlow   `json:"listed"`
+	Count   int            `json:"count"`
+	Metrics []measure      `json:"metrics"` // those that apply to some listed flow
+	Delays  []distribution `json:"delays"`  // of frames, by the flows' name
+	Windows []*windowCurve `json:"windows"`
+}
+
+type listedFlow struct {
+	Drone     int    `json:"drone"`
+	Name      string `json:"name"`
+	Direction string `json:"direction"`
+	Values    column `json:"values"`
+}
+
+// windowCurve is a TCP flow's congestion window, with the least of each column's readings so that no collapse is hidden.
+type windowCurve struct {
+	Drone    int    `json:"drone"`
+	Name     string `json:"name"`
+	Times    column `json:"times"`
+	Segments column `json:"segments"`
+
+	flow int
+	last sim.Time // the column of the latest reading
+}
+
+// flowRecorder gathers a [flowsData].
+type flowRecorder struct {
+	roster  traces.Roster
+	width   sim.Time // of a column
+	delays  map[string]*traces.Latencies
+	windows []*windowCurve
+}
+
+func newFlowRecorder(roster traces.Roster, duration sim.Time) *flowRecorder {
+	r := &flowRecorder{roster: roster, width: duration/windowColumns + 1, delays: map[string]*traces.Latencies{}, windows: []*windowCurve{}}
+	for drone, flows := range roster.Flows {
+		for i, flow := range flows {
+			if flow.Model == traces.TCPFlow && len(r.windows) < windowsDrawn {
+				r.windows = append(r.windows, &windowCurve{Drone: drone, Name: flow.Name, flow: i, last: -1})
+			}
+		}
+	}
+	return r
+}
+
+func (r *flowRecorder) add(e *traces.Event) {
+	flows := r.roster.FlowsOf(e.Drone)
+	if e.Node >= len(flows) { // a damaged trace's scenario may differ from its roster
+		return
+	}
+	if name := flows[e.Node].Name; e.Kind == traces.FrameDelay {
+		if r.delays[name] == nil {
+			r.delays[name] = new(traces.Latencies)
+		}
+		r.delays[name].Add(e.Value, e.Shortest, e.Longest)
+		return
+	}
+	for _, w := range r.windows {
+		if w.Drone != e.Drone || w.flow != e.Node {
+			continue
+		}
+		if segments := digits(e.Traffic.Window, 4); e.Until/r.width != w.last {
+			w.Times, w.Segments, w.last = append(w.Times, seconds(e.Until)), append(w.Segments, segments), e.Until/r.width
+		} else if end := len(w.Times) - 1; segments < w.Segments[end] {
+			w.Times[end], w.Segments[end] = seconds(e.Until), segments
+		}
+	}
+}
+
+// finish returns nil for a run without flows.
+func (r *flowRecorder) finish(outcome *traces.Outcome) *flowsData {
+	data := &flowsData{Delays: []distribution{}, Windows: r.windows}
+	var listed []traces.FlowMetrics
+	for drone, terminal := range slices.Concat(outcome.Drones, outcome.Users) {
+		for _, flow := range terminal.Flows {
+			if data.Count++; data.Count <= flowsListed {
+				data.Listed, listed = append(data.Listed, listedFlow{Drone: drone, Name: flow.Name, Direction: flow.Direction}), append(listed, flow.Metrics)
+			}
+		}
+	}
+	if data.Count == 0 {
+		return nil
+	}
+	for i, name := range traces.FlowMetricNames {
+		m := measureOf(traces.Definitions[traces.IndexOf(name)])
+		if m.Unit == "Mbit" || !slices.ContainsFunc(listed, func(metrics traces.FlowMetrics) bool { return isFinite(metrics[i]) }) {
+			continue
+		}
+		data.Metrics = append(data.Metrics, m)
+		for row, metrics := range listed {
+			data.Listed[row].Values = append(data.Listed[row].Values, metrics[i])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.delays)) {
+		data.Delays = delayCurve(name, r.delays[name]).appendTo(data.Delays)
+	}
+	return data
+}
