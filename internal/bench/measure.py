@@ -163,6 +163,7 @@ def scaling(skybeam: Path) -> None:
         ("`downtown`, 8 drones, 20 s", "downtown"),
         ("80 drones", "downtown", "drones.drone.count=80"),
         ("200 s", "downtown", "duration=200s"),
+        ("with `harq` and TCP", "downtown", "radio.rate=harq", "drones.drone.traffic=tcp"),
         ("in a town of 2,000 buildings", "downtown", town % "2km"),
         ("of 20,000", "downtown", town % "6.3km"),
         ("`swarm`, 1,000 drones, 5 s", "swarm"),
