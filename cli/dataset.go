@@ -45,26 +45,37 @@ func (f *exampleFlags) export(c *console, out, ending string, kind atomicfile.Ki
 func (c *console) linkDatasetCommand(name string) *cobra.Command {
 	var flags linkFlags
 	var out string
+	var worlds int
 	command := &cobra.Command{
-		Use:   name + " (--scenario S | --data F) --out F.npz",
+		Use:   name + " [--scenario S | --data F] --out F.npz",
 		Short: "Export a link model's examples; the same as dataset alone",
 		Long: `Export the examples that a link model learns from, as a .npz archive.
 
 It holds inputs, labels, and the metadata with which a model that you train
-elsewhere loads here. docs/learning.md has an example.`,
-		Example: `  skybeam dataset paper-drones --out examples.npz
+elsewhere loads here. With neither a scenario nor a file, the examples are flown
+in generated cities, as the built-in model's were. docs/learning.md has a recipe.`,
+		Example: `  skybeam dataset --out examples.npz
+  skybeam dataset paper-drones --out examples.npz
   skybeam dataset --data flights.csv --horizon 3 --out examples.npz`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := flags.open(c, command, args, true); err != nil {
+			if err := flags.open(c, command, args, false); err != nil {
 				return err
 			}
 			source, err := flags.histories(command)
 			if err != nil {
 				return err
 			}
+			if source != nil {
+				if err := refuseFlags(command, "sizes flown examples, and these are a history", "worlds"); err != nil {
+					return err
+				}
+			}
+			if command.Flags().Changed("worlds") && (worlds < flown.FewestExported || worlds > flown.MostExported) {
+				return badInput("--worlds: %d is out of range; give %d to %d", worlds, flown.FewestExported, flown.MostExported)
+			}
 			return flags.export(c, out, ".npz", atomicfile.Archive, func() (int, error) {
 				if source == nil {
-					return flown.Export(command.Context(), flags.scenario, out, flags.workers)
+					return flown.Export(command.Context(), flags.scenario, out, worlds, flags.workers)
 				}
 				lessons, err := source.Lessons(command.Context(), 1, flags.workers)
 				if err != nil {
@@ -76,6 +87,7 @@ elsewhere loads here. docs/learning.md has an example.`,
 	}
 	flags.addTo(command)
 	command.Flags().StringVar(&out, "out", "", "the .npz `FILE` to write")
+	command.Flags().IntVar(&worlds, "worlds", 0, "how many worlds, `N`, to fly; enough to train a model if omitted")
 	cobra.CheckErr(command.MarkFlagRequired("out"))
 	return command
 }

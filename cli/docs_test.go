@@ -88,6 +88,8 @@ func TestTheManualsCommandsRun(t *testing.T) {
 					line += " --set duration=50ms --set seeds=2"
 				case strings.HasPrefix(line, "place"):
 					line += " --set duration=50ms --seeds 2 --search-seeds 1"
+				case strings.HasPrefix(line, "dataset --out"):
+					line += " --worlds 4"
 				case surveyed.MatchString(line):
 					line += " --set learning.samples=2000"
 				}

@@ -105,16 +105,23 @@ func (c *console) scoreLink(command *cobra.Command, flags *exampleFlags, name st
 	if err != nil {
 		return options.Faultf(name, 0, "%v; make it again with skybeam train link", err)
 	}
+	result, err := scoreHistory(command, flags, model.Policy, model)
+	if err != nil {
+		return err
+	}
+	return show(c, result, result.writeTo)
+}
+
+func scoreHistory(command *cobra.Command, flags *exampleFlags, name string, model *histories.Trained) (linkScore, error) {
 	var source histories.Source = histories.Measured{Path: flags.data}
 	if flags.scenario != nil {
 		source = histories.Simulated{Scenario: flags.scenario}
 	}
 	examples, which, err := source.Test(command.Context(), model, flags.workers)
 	if err != nil {
-		return err
+		return linkScore{}, err
 	}
-	result := linkScore{histories.Score(model.Model, examples), model.Policy, which, flags.caveats()}
-	return show(c, result, result.writeTo)
+	return linkScore{histories.Score(model.Model, examples), name, which, flags.caveats()}, model.Err()
 }
 
 func refuseForLink(command *cobra.Command, scenario *scenarios.Scenario) error {
@@ -128,9 +135,6 @@ func namesPolicy(text string, defined []options.Definition) bool {
 }
 
 func (c *console) scorePredictor(command *cobra.Command, flags *exampleFlags, text string) error {
-	if flags.scenario == nil {
-		return badInput("a predictor is scored in flight, as a file has no probes or map to make its inputs of; give --scenario in place of --data")
-	}
 	if err := refuseForLink(command, flags.scenario); err != nil {
 		return err
 	}
@@ -142,7 +146,18 @@ func (c *console) scorePredictor(command *cobra.Command, flags *exampleFlags, te
 	if !isProgram {
 		return badInput("--model: %s is neither a model nor a program; give a file, or a predictor as exec:command=…", text)
 	}
-	return c.scoreFlown(command, flags, cmp.Or(policy.Label, policy.Name), program.Watched)
+	name := cmp.Or(policy.Label, policy.Name)
+	if flags.scenario != nil && flags.scenario.Learning.Examples != scenarios.History {
+		return c.scoreFlown(command, flags, name, program.Watched)
+	}
+	var result linkScore
+	if err := program.WithHistoryModel(func(model *history.Model, file *modelfile.Model) (err error) {
+		result, err = scoreHistory(command, flags, name, &histories.Trained{Model: model, File: file})
+		return err
+	}); err != nil {
+		return err
+	}
+	return show(c, result, result.writeTo)
 }
 
 func (c *console) scoreFlown(command *cobra.Command, flags *exampleFlags, name string, pilot flown.Pilot) error {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/gru"
@@ -26,34 +27,46 @@ func (w *watched) NewLink(site *policies.Site) (policies.Link, error) {
 
 var errNoPredictor = errors.New("is a whole link policy, and only a predictor has logits to score; use skybeam compare")
 
-// predicting is the part of a welcome that makes a link policy a predictor. It has the options of gru.
+// predicting is the part of a welcome that makes a link policy a predictor.
 type predicting struct {
 	TopK   *int  `json:"top_k"`
 	Thrift *bool `json:"thrift"`
+	// History is the metadata of the export that it learned from, if that was a history.
+	History map[string]string `json:"history"`
 }
 
 func newPredictorLink(peer Peer, site *policies.Site, answer *welcome, watch func(*gru.Step)) (policies.Link, error) {
-	usual := options.Defaults[gru.Probing]()
-	probing := gru.Probing{TopK: *cmp.Or(answer.Predictor.TopK, &usual.TopK), Thrift: *cmp.Or(answer.Predictor.Thrift, &usual.Thrift)}
-	if probing.TopK < 1 || probing.TopK > gru.Cells {
+	usual, given := options.Defaults[gru.Probing](), answer.Predictor
+	probing := gru.Probing{TopK: *cmp.Or(given.TopK, &usual.TopK), Thrift: *cmp.Or(given.Thrift, &usual.Thrift)}
+	switch {
+	case probing.TopK < 1 || probing.TopK > gru.Cells:
 		return nil, fmt.Errorf("gave a top_k of %d; give 1 to %d", probing.TopK, gru.Cells)
+	case given.History == nil:
+		return gru.NewPredictorLink(site, probing, &stepPredictor{predictor: predictor{peer: peer, binary: answer.Binary}, site: site}, watch), nil
+	case watch != nil:
+		return nil, errors.New("has learned from a history, and this scenario's examples are flown; add --set learning.examples=history")
 	}
-	return gru.NewPredictorLink(site, probing, &predictor{peer: peer, site: site, binary: answer.Binary}, watch), nil
+	model, _, err := historyModel(peer, answer, func(ask func() error) error { return ask() })
+	if err != nil {
+		return nil, err
+	}
+	return model.NewLink(site, probing.TopK)
 }
 
-// predictor is a [gru.Predictor].
+// predictor is a program that turns inputs into logits.
 type predictor struct {
 	peer   Peer
-	site   *policies.Site
 	binary bool
 	out    outbox
-	logits []float64
+	wide   []float64
 }
 
 type features struct {
-	Now    sim.Time         `json:"now_ps"`
-	Drones []int            `json:"drones"`
-	Inputs numbers[float64] `json:"inputs"`
+	Now     *sim.Time        `json:"now_ps,omitempty"`
+	Drones  []int            `json:"drones,omitempty"`
+	Shape   []int            `json:"shape"`   // of the inputs, with the rows first
+	Outputs int              `json:"outputs"` // logits wanted for each row
+	Inputs  numbers[float64] `json:"inputs"`
 }
 
 type prediction struct {
@@ -61,39 +74,54 @@ type prediction struct {
 	cost                    // of each row
 }
 
-func (p *predictor) Predict(steps []*gru.Step, costs []policies.Cost) error {
-	message := features{Now: steps[0].At, Drones: make([]int, len(steps))}
-	for row, step := range steps {
-		message.Drones[row] = step.Drone
-	}
-	message.Inputs = pack(&p.out, p.binary, float32Type, len(steps)*gru.Inputs, func(i int) float64 { return float64(steps[i/gru.Inputs].Inputs[i%gru.Inputs]) })
-	if err := post(p.peer, &p.out, message); err != nil {
-		return err
-	}
+// ask completes a message with the inputs, and fills logits from the answer. An error about a row calls it what name returns.
+func (p *predictor) ask(logits, inputs []float32, message features, name func(row int) string) (policies.Cost, error) {
+	rows := message.Shape[0]
+	message.Outputs = len(logits) / rows
+	message.Inputs = pack(&p.out, p.binary, float32Type, len(inputs), func(i int) float64 { return float64(inputs[i]) })
 	var answer prediction
-	attached, err := receive(p.peer, &answer)
+	var attached payload
+	err := post(p.peer, &p.out, message)
+	if err == nil {
+		attached, err = receive(p.peer, &answer)
+	}
+	if err == nil {
+		p.wide, err = answer.Logits.appendTo(p.wide[:0], attached)
+	}
 	if err != nil {
-		return err
+		return policies.Cost{}, err
 	}
-	if p.logits, err = answer.Logits.appendTo(p.logits[:0], attached); err != nil {
-		return err
+	if len(p.wide) != len(logits) {
+		return policies.Cost{}, fmt.Errorf("gave %d logits for %d rows of inputs; give %d for each, in order", len(p.wide), rows, message.Outputs)
 	}
-	if len(p.logits) != len(steps)*gru.Outputs {
-		return fmt.Errorf("gave %d logits for %d rows of inputs; give %d for each, in order", len(p.logits), len(steps), gru.Outputs)
+	for i, logit := range p.wide {
+		if !(math.Abs(logit) <= math.MaxFloat32) {
+			return policies.Cost{}, fmt.Errorf("for %s: gave %v as logit %d; give a finite number that fits a float32", name(i/message.Outputs), logit, i%message.Outputs)
+		}
+		logits[i] = float32(logit)
 	}
 	// Checked here, since the operations that skybeam adds could hide a negative count.
 	spent := answer.convert()
-	if err := spent.Check(); err != nil {
-		return err
+	return spent, spent.Check()
+}
+
+// stepPredictor is a [gru.Predictor].
+type stepPredictor struct {
+	predictor
+	site           *policies.Site
+	inputs, logits []float32
+}
+
+func (p *stepPredictor) Predict(steps []*gru.Step, costs []policies.Cost) error {
+	message := features{Now: &steps[0].At, Shape: []int{len(steps), gru.Inputs}}
+	p.inputs, p.logits = p.inputs[:0], slices.Grow(p.logits[:0], len(steps)*gru.Outputs)[:len(steps)*gru.Outputs]
+	for _, step := range steps {
+		message.Drones, p.inputs = append(message.Drones, step.Drone), append(p.inputs, step.Inputs[:]...)
 	}
+	spent, err := p.ask(p.logits, p.inputs, message, func(row int) string { return fmt.Sprintf("drone %q", p.site.Drones[steps[row].Drone].Name) })
 	for row, step := range steps {
 		costs[row] = spent
-		for i, logit := range p.logits[row*gru.Outputs:][:gru.Outputs] {
-			if !(math.Abs(logit) <= math.MaxFloat32) {
-				return fmt.Errorf("for drone %q: gave %v as logit %d; give a finite number that fits a float32", p.site.Drones[step.Drone].Name, logit, i)
-			}
-			step.Logits[i] = float32(logit)
-		}
+		copy(step.Logits[:], p.logits[row*gru.Outputs:])
 	}
-	return nil
+	return err
 }

@@ -80,9 +80,10 @@ func TestAPredictorIsScoredAsItsModelIs(t *testing.T) {
 		t.Errorf("got %s, want %s", program, native)
 	}
 	for cause, args := range map[string][]string{
-		"only a predictor has logits":      {"downtown", "--model", child("greet")},
-		"give --scenario in place of":      {"--data=flights.csv", "--model", child("greet")},
-		"is neither a model nor a program": {"downtown", "--model=mine", "--define=mine=track"},
+		"only a predictor has logits":         {"downtown", "--model", child("greet")},
+		"is no predictor of a history":        {"--data=flights.csv", "--model", child(predictorWelcome)},
+		"add --set learning.examples=history": {"downtown", "--model", child(`answer {"protocol":1,"predictor":{"history":{}}}`)},
+		"is neither a model nor a program":    {"downtown", "--model=mine", "--define=mine=track"},
 	} {
 		_, _, stderr := skybeam(t, append([]string{"score"}, args...)...)
 		wantAll(t, stderr, cause)
@@ -120,6 +121,7 @@ func TestABadPredictionEndsTheRun(t *testing.T) {
 		"counted -1 operations":               {predictorWelcome, "answer {" + logitsOf("0") + `,"operations":-1}`},
 		`unknown field "decisions"`:           {predictorWelcome, `answer {"decisions":[{}]}`},
 		"ended without answering":             {predictorWelcome, "die"},
+		"did not learn from a history":        {`answer {"protocol":1,"predictor":{"history":{"note":"null"}}}`},
 		"top_k of 26; give 1 to 25":           {`answer {"protocol":1,"predictor":{"top_k":26}}`},
 	} {
 		status, _, stderr := skybeam(t, "run", scenario, "--link", child(steps...))

@@ -185,12 +185,23 @@ func decode[Answer any](line []byte, into *Answer) error {
 		problem = fmt.Sprintf("%s takes %s, not %s", mistyped.Field, nounFor(mistyped.Type), mistyped.Value)
 	case err != nil:
 		problem = strings.TrimPrefix(err.Error(), "json: ") + "; see docs/protocol.md"
-	case bytes.Contains(line, []byte("null")): // some languages write NaN so, and it would be read as 0
+	case hasNull(line): // some languages write NaN so, and it would be read as 0
 		problem = "null is no value; give a number, or leave the field out"
 	default:
 		return nil
 	}
 	return fmt.Errorf("printed %s: %s", quoted(line), problem)
+}
+
+func hasNull(line []byte) bool {
+	if !bytes.Contains(line, []byte("null")) {
+		return false
+	}
+	for tokens := json.NewDecoder(bytes.NewReader(line)); ; { // it may be within a text
+		if token, err := tokens.Token(); token == nil {
+			return err == nil
+		}
+	}
 }
 
 func nounFor(t reflect.Type) string {

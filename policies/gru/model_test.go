@@ -15,7 +15,7 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
-// readTiny returns the model that testdata/pytorch.py trained on an export.
+// readTiny returns the model of 4 units that PyTorch trained on an export. testdata/pytorch.py prints its logits.
 func readTiny(t *testing.T) *modelfile.Model {
 	t.Helper()
 	file, err := modelfile.Read("testdata/tiny.safetensors")

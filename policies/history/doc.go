@@ -11,6 +11,7 @@
 // what it learns of one beam serves for all.
 //
 // [Train] makes a [Model], a [Forecaster] runs one, and [NewLink] flies one.
+// [WithPredictor] puts any other network in the place of that of [Offset].
 //
 // # In flight
 //

@@ -28,7 +28,10 @@ type Forecaster struct {
 
 // NewForecaster returns a forecaster, which allocates nothing once warm.
 func (m *Model) NewForecaster() *Forecaster {
-	f := &Forecaster{model: m, encoder: Encoder{Layout: m.Layout}, beam: m.beam.NewPass()}
+	f := &Forecaster{model: m, encoder: Encoder{Layout: m.Layout}}
+	if m.beam != nil {
+		f.beam = m.beam.NewPass()
+	}
 	if m.link != nil {
 		f.link = m.link.NewPass()
 	}
@@ -38,15 +41,19 @@ func (m *Model) NewForecaster() *Forecaster {
 const inferenceBatch = 64
 
 // Forecast calls each for every example in order, with up to count beams, which
-// are valid only during the call. It reads only the examples' past.
+// are valid only during the call. It reads only the examples' past, and stops at [Model.Err].
 func (f *Forecaster) Forecast(examples []Example, count int, each func(*Example, Forecast)) {
 	m := f.model
-	outputs, routes := m.beam.Shape().Outputs, len(m.Routes)
+	outputs, routes := m.ends().Outputs, len(m.Routes)
 	for first := 0; first < len(examples); first += inferenceBatch {
 		some := examples[first:min(len(examples), first+inferenceBatch)]
 		batch := f.encoder.Encode(some)
 		f.beams = sized(f.beams, len(some)*outputs)
-		f.beam.Infer(f.beams, batch)
+		if m.outside == nil {
+			f.beam.Infer(f.beams, batch)
+		} else if !m.outside.infer(f.beams, batch.Inputs, len(some)) {
+			return
+		}
 		if f.link != nil {
 			f.links = sized(f.links, len(some)*routes)
 			f.link.Infer(f.links, batch)

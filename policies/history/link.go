@@ -26,13 +26,22 @@ const (
 // reported position, on every route. A model that doesn't fit is an [options.Fault].
 func NewLink(file *modelfile.Model, site *policies.Site, topK int) (policies.Link, error) {
 	model, err := Load(file)
+	var link policies.Link
 	if err == nil {
-		err = model.Misfit(RoutesOf(site.Routes))
+		link, err = model.NewLink(site, topK)
 	}
 	if err != nil {
 		return nil, options.Faultf("", 0, "%s: %v; %s", file.Policy, err, Remedy(file.Policy))
 	}
-	return &link{model: model, forecaster: model.NewForecaster(), site: site, topK: topK, drones: make([]follower, len(site.Drones))}, nil
+	return link, nil
+}
+
+// NewLink is the function [NewLink] for a model in memory. The error says how the site differs from the model's scene.
+func (m *Model) NewLink(site *policies.Site, topK int) (policies.Link, error) {
+	if err := m.Misfit(RoutesOf(site.Routes)); err != nil {
+		return nil, err
+	}
+	return &link{model: m, forecaster: m.NewForecaster(), site: site, topK: topK, drones: make([]follower, len(site.Drones))}, nil
 }
 
 type link struct {
@@ -41,7 +50,8 @@ type link struct {
 	site       *policies.Site
 	topK       int
 	drones     []follower
-	example    [1]Example
+	examples   []Example
+	asking     []*follower // of each example
 }
 
 // follower is what is kept of one drone.
@@ -50,6 +60,7 @@ type follower struct {
 	recordedAt sim.Time
 	snr        units.DB // of the last step
 	periods    int
+	cost       policies.Cost // of the last forecast
 
 	// Of the probes that are under way:
 	probes    []policies.Beam
@@ -59,10 +70,12 @@ type follower struct {
 }
 
 func (l *link) Decide(observations []policies.Observation, decisions []policies.Decision) error {
+	if l.foretell(observations); l.model.Err() != nil {
+		return l.model.Err()
+	}
 	for i := range observations {
 		seen, decision := &observations[i], &decisions[i]
 		d := &l.drones[seen.Drone]
-		d.probes = d.probes[:0]
 		if seen.Probed {
 			l.conclude(d, seen, decision)
 		} else {
@@ -74,18 +87,34 @@ func (l *link) Decide(observations []policies.Observation, decisions []policies.
 	return nil
 }
 
-func (l *link) begin(d *follower, seen *policies.Observation, decision *policies.Decision) {
-	d.orderedAt, d.position, d.radius = seen.Now, seen.Report.Position, 0
-	if len(d.past) > 0 {
-		l.example[0].Past = d.past
-		l.forecaster.Forecast(l.example[:], l.topK, func(_ *Example, forecast Forecast) {
-			for _, beam := range forecast.Beams {
-				if route := &l.model.Routes[beam.Route]; beam.Index < route.Columns*route.Rows {
-					l.probe(d, beam.Route, route.Cell(beam.Index))
-				}
+// foretell starts each drone's probes afresh: with the model's beams, if its period starts and it has a history.
+func (l *link) foretell(observations []policies.Observation) {
+	l.examples, l.asking = l.examples[:0], l.asking[:0]
+	for i := range observations {
+		seen := &observations[i]
+		d := &l.drones[seen.Drone]
+		if d.probes = d.probes[:0]; seen.Probed {
+			continue
+		}
+		if d.orderedAt, d.position, d.radius = seen.Now, seen.Report.Position, 0; len(d.past) > 0 {
+			l.examples, l.asking = append(l.examples, Example{Past: d.past}), append(l.asking, d)
+		}
+	}
+	row := 0
+	l.forecaster.Forecast(l.examples, l.topK, func(_ *Example, forecast Forecast) {
+		d := l.asking[row]
+		row, d.cost = row+1, l.model.cost()
+		for _, beam := range forecast.Beams {
+			if route := &l.model.Routes[beam.Route]; beam.Index < route.Columns*route.Rows {
+				l.probe(d, beam.Route, route.Cell(beam.Index))
 			}
-		})
-		decision.Cost.Operations = l.model.operations()
+		}
+	})
+}
+
+func (l *link) begin(d *follower, seen *policies.Observation, decision *policies.Decision) {
+	if len(d.past) > 0 {
+		decision.Cost = d.cost
 	}
 	if d.periods++; len(d.probes) == 0 {
 		l.widen(d, seen)

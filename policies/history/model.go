@@ -7,6 +7,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/internal/nn"
+	"github.com/skybeam-sim/skybeam/policies"
 )
 
 // The metadata that all models of this package carry.
@@ -15,13 +16,15 @@ const (
 	layoutKey              = "layout"
 )
 
-// Model is a layout with its networks. Any number of goroutines may share one.
+// Model is a layout with its networks. Any number of goroutines may share one that has no [Predictor].
 type Model struct {
 	*Layout
 	// beam gives the beam's logits, and for [Offset] the routes' after them.
 	beam *nn.Recurrent
 	// link gives the routes' logits for [Paper], if there is more than one route.
 	link *nn.Recurrent
+	// outside takes the place of beam, if it is set.
+	outside *outside
 }
 
 // Owns reports whether a file says that it holds a model of a history.
@@ -63,6 +66,19 @@ func (l *Layout) ends() nn.RecurrentShape {
 
 // Load returns the model in a file. Its networks may be of any depth and width.
 func Load(file *modelfile.Model) (*Model, error) {
+	layout, err := loadLayout(file)
+	if err != nil {
+		return nil, err
+	}
+	m, ends := &Model{Layout: layout}, layout.ends()
+	if m.beam, err = loadNetwork(file, layout.beamPrefix(), ends); err == nil && layout.hasLinkNetwork() {
+		ends.Outputs = len(layout.Routes)
+		m.link, err = loadNetwork(file, linkPrefix, ends)
+	}
+	return m, err
+}
+
+func loadLayout(file *modelfile.Model) (*Layout, error) {
 	if !Owns(file) {
 		return nil, fmt.Errorf("this model of %q did not learn from a history", file.Policy)
 	}
@@ -77,12 +93,7 @@ func Load(file *modelfile.Model) (*Model, error) {
 	if inputs := layout.Inputs(); len(layout.Mean) != inputs || len(layout.Deviation) != inputs || slices.Min(layout.Deviation) <= 0 {
 		return nil, errors.New("the layout lacks a mean and a positive deviation for each input")
 	}
-	m, ends := &Model{Layout: &layout}, layout.ends()
-	if m.beam, err = loadNetwork(file, layout.beamPrefix(), ends); err == nil && layout.hasLinkNetwork() {
-		ends.Outputs = len(layout.Routes)
-		m.link, err = loadNetwork(file, linkPrefix, ends)
-	}
-	return m, err
+	return &layout, nil
 }
 
 func loadNetwork(file *modelfile.Model, prefix string, want nn.RecurrentShape) (*nn.Recurrent, error) {
@@ -97,12 +108,16 @@ func loadNetwork(file *modelfile.Model, prefix string, want nn.RecurrentShape) (
 	return network, nil
 }
 
-// operations returns the cost of one forecast.
-func (m *Model) operations() float64 {
+// cost returns that of the last forecast.
+func (m *Model) cost() policies.Cost {
 	const perInput, perClass = 8, 5
-	operations := m.beam.Operations(Window) + perInput*Window*m.Inputs() + perClass*m.Classes()
+	operations := perInput*Window*m.Inputs() + perClass*m.Classes()
+	if m.outside != nil {
+		return policies.Cost{Operations: float64(operations) + m.outside.cost.Operations, Latency: m.outside.cost.Latency}
+	}
+	operations += m.beam.Operations(Window)
 	if m.link != nil {
 		operations += m.link.Operations(Window)
 	}
-	return float64(operations)
+	return policies.Cost{Operations: float64(operations)}
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
+	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/scenarios"
@@ -21,11 +22,7 @@ func courseFor(scenario *scenarios.Scenario) (*course, error) {
 			first: gru.Model{TrainedOn: "generated cities", Codebook: gru.Codebook{Oversampling: []int{1, 2, 3, 4, 5, 6, 7, 8}}},
 		}, nil
 	}
-	embedded, err := gru.Embedded()
-	if err != nil {
-		return nil, err
-	}
-	file, err := embedded.File()
+	file, err := embeddedFile()
 	if err != nil {
 		return nil, err
 	}
@@ -33,11 +30,19 @@ func courseFor(scenario *scenarios.Scenario) (*course, error) {
 	if err != nil {
 		return nil, err
 	}
-	first.TrainedOn = fmt.Sprintf("%s, then the scenario %s", embedded.TrainedOn, scenario.Name)
+	first.TrainedOn = fmt.Sprintf("%s, then the scenario %s", file.TrainedOn, scenario.Name)
 	first.Codebook.Oversampling = oversamplings(scenario)
 	excerpt := newExcerpt(scenario)
 	worlds := excerpt.worldsFor(roundSteps)
 	return &course{subject: "the scenario " + scenario.Name, newWorld: excerpt.world, first: *first, rounds: 3, epochs: 3, flown: worlds, validated: max(2, worlds/2), rate: 0.001}, nil
+}
+
+func embeddedFile() (*modelfile.Model, error) {
+	embedded, err := gru.Embedded()
+	if err != nil {
+		return nil, err
+	}
+	return embedded.File()
 }
 
 func oversamplings(scenario *scenarios.Scenario) []int {

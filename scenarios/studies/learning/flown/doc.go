@@ -26,4 +26,6 @@
 //
 // An export has sequences of 32 steps: the inputs, the labels serve, probe and handoff, their
 // weights, each sequence's flight, a test mark on every fourth world, and the metadata as JSON.
+// The embedded model flies them, with its handoffs made early or late by an amount drawn for each
+// world, so that they also show how to recover from a mistake.
 package flown

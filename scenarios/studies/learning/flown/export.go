@@ -1,7 +1,9 @@
 package flown
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/internal/npy"
 	"github.com/skybeam-sim/skybeam/policies/gru"
@@ -10,12 +12,19 @@ import (
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
-// exportSteps is how many are flown, for a file of some 40 MB.
-const exportSteps = 160_000
+// exportSteps is how many are flown unless the worlds are given, for a file of some 100 MB.
+const exportSteps = 256_000
 
-// Export flies the embedded model through worlds of the scenario, or for nil
+// The worlds that an export may have. The least leave one for the test, and the most take some 3 GB of memory.
+const (
+	FewestExported = testEvery
+	MostExported   = 1000
+)
+
+// Export flies the embedded model, with some of its handoffs made early or late, through worlds of the scenario, or for nil
 // through generated ones, and writes its steps and their labels as an .npz
-// archive. It returns the number of steps. The seeds are none of the scenario's own.
+// archive. It returns the number of steps. For 0 worlds it flies enough to train a model on.
+// The seeds are none of the scenario's own.
 //
 // With S sequences of T steps, the arrays are
 //
@@ -27,12 +36,12 @@ const exportSteps = 160_000
 //	flight    S           one number for each drone of each world
 //	test      S           1 for the sequences of every fourth world
 //	metadata              JSON text of the metadata that a model's file must have
-func Export(ctx context.Context, scenario *scenarios.Scenario, path string, workers int) (samples int, err error) {
+func Export(ctx context.Context, scenario *scenarios.Scenario, path string, worlds, workers int) (samples int, err error) {
 	c, err := courseFor(scenario)
 	if err != nil {
 		return 0, err
 	}
-	return c.export(ctx, path, max(testEvery, c.flown*exportSteps/roundSteps), workers)
+	return c.export(ctx, path, cmp.Or(worlds, max(FewestExported, c.flown*exportSteps/roundSteps)), workers)
 }
 
 const testEvery = 4
@@ -42,11 +51,11 @@ func (c *course) export(ctx context.Context, path string, worlds, workers int) (
 	if err != nil {
 		return 0, err
 	}
-	flights, err := c.collect(ctx, pilot, drawSeeds(sim.NewStream(0, "export"), worlds), workers)
+	flights, err := c.collect(ctx, erringPilot, drawSeeds(sim.NewStream(0, "export"), worlds), workers)
 	if err != nil {
 		return 0, err
 	}
-	var set dataset
+	set := newDataset(len(slices.Concat(flights...)))
 	for world, sequences := range flights {
 		for _, s := range sequences {
 			set.add(s, world)
@@ -65,10 +74,32 @@ func (c *course) export(ctx context.Context, path string, worlds, workers int) (
 	return samples, npy.WriteArchive(path, set.arrays(metadata))
 }
 
+// erringPilot returns the embedded model with its thresholds for handoffs shifted, differently for each world.
+// An export has no later round in which a model meets its own mistakes. If every handoff in it were prepared
+// in time, a network would learn to prepare one only once the rival's beam had been found, which is never.
+func erringPilot(seed uint64) (*gru.Model, error) {
+	random := sim.NewStream(seed, "erring pilot")
+	file, err := embeddedFile()
+	if err != nil {
+		return nil, err
+	}
+	outputs := file.Tensors["fc.bias"]
+	outputs.Data = slices.Clone(outputs.Data)
+	outputs.Data[gru.PrepareLogit] += float32(3 - 11*random.Float64())
+	outputs.Data[gru.SwitchLogit] += float32(1 - 4*random.Float64())
+	file.Tensors["fc.bias"] = outputs
+	return gru.Load(file)
+}
+
 type dataset struct {
 	inputs, handoff, weights []float32
 	shares                   [2][]float32
 	flight, test             []int32
+}
+
+func newDataset(sequences int) *dataset {
+	room := func(width int) []float32 { return make([]float32, 0, sequences*sequenceSteps*width) }
+	return &dataset{inputs: room(gru.Inputs), handoff: room(2), weights: room(heads), shares: [2][]float32{room(gru.Cells), room(gru.Cells)}}
 }
 
 func (d *dataset) add(s *sequence, world int) {

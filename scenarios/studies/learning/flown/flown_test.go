@@ -148,3 +148,17 @@ func TestWatchingTheTwinChangesNothing(t *testing.T) {
 		t.Errorf("a decision takes %v µs without the network, and %v µs with it", rules, learned)
 	}
 }
+
+func TestAnExportsPilotErrsInItsHandoffsAloneAndSparesTheEmbeddedModel(t *testing.T) {
+	embedded := must(gru.Embedded()).Network.Weights()
+	before, first, second := slices.Clone(embedded), must(erringPilot(1)).Network.Weights(), must(erringPilot(2)).Network.Weights()
+	changed := 0
+	for i := range before {
+		if first[i] != before[i] {
+			changed++
+		}
+	}
+	if changed != 2 || slices.Equal(first, second) || !slices.Equal(before, embedded) {
+		t.Errorf("%d weights are changed, or two worlds have one pilot, or the embedded model is changed", changed)
+	}
+}

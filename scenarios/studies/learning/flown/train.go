@@ -85,7 +85,7 @@ func (t *trainer) run(ctx context.Context) (err error) {
 		}
 	}
 	for t.round = 1; t.round <= t.rounds; t.round++ {
-		flights, err := t.collect(ctx, t.pilot(), drawSeeds(t.random, t.flown), t.Workers)
+		flights, err := t.collect(ctx, func(uint64) (*gru.Model, error) { return t.pilot(), nil }, drawSeeds(t.random, t.flown), t.Workers)
 		if err != nil {
 			return err
 		}
@@ -182,10 +182,14 @@ func (t *trainer) examine(ctx context.Context, seeds []uint64) error {
 }
 
 // collect returns the sequences of each world.
-func (c *course) collect(ctx context.Context, model *gru.Model, seeds []uint64, workers int) ([][]*sequence, error) {
+func (c *course) collect(ctx context.Context, pilotOf func(seed uint64) (*gru.Model, error), seeds []uint64, workers int) ([][]*sequence, error) {
 	flights := make([][]*sequence, len(seeds))
 	err := inParallel(ctx, len(seeds), workers, func(ctx context.Context, i int) error {
 		w, err := c.newWorld(seeds[i])
+		if err != nil {
+			return err
+		}
+		model, err := pilotOf(seeds[i])
 		if err == nil {
 			_, err = w.fly(ctx, PilotOf(model), func(drone int, moments []moment) { flights[i] = appendSequences(flights[i], drone, moments) })
 		}
