@@ -26,9 +26,10 @@ func init() {
 
 // Config holds the options of gru.
 type Config struct {
-	Model   options.Path `yaml:"model" doc:"A file from skybeam train link; if omitted, the embedded model, which has learned from generated cities."`
-	Network *bool        `yaml:"network" doc:"false gives the twin, which has a Gaussian round the Kalman estimate and the handoff rule of position in place of the network; true if omitted."`
-	Probing `yaml:",inline"`
+	Model                options.Path `yaml:"model" doc:"A file from skybeam train link; if omitted, the embedded model, which has learned from generated cities."`
+	Network              *bool        `yaml:"network" doc:"false gives the twin, which has a Gaussian round the Kalman estimate and the handoff rule of position in place of the network; true if omitted."`
+	Probing              `yaml:",inline"`
+	position.Association `yaml:",inline"`
 }
 
 // Probing says how many of the network's guesses are probed.
@@ -57,25 +58,29 @@ func (c *Config) Check(object options.Objector) {
 	if c.Model != "" && !c.Learns() {
 		object("model", "has no effect without the network; remove it, or network=false")
 	}
+	c.CheckFor(true, object)
 }
 
 // NewLink implements [policies.LinkConfig].
 func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
 	if !c.Learns() {
-		return (&Policy{Probing: c.Probing}).NewLink(site)
+		return (&Policy{Probing: c.Probing, Association: &c.Association}).NewLink(site)
 	}
 	if c.Model == "" {
 		model, err := Embedded()
 		if err != nil {
 			return nil, err
 		}
-		return (&Policy{Model: model, Probing: c.Probing}).NewLink(site)
+		return (&Policy{Model: model, Probing: c.Probing, Association: &c.Association}).NewLink(site)
 	}
 	file, err := modelfile.Read(string(c.Model))
 	if err != nil {
 		return nil, Refusal(string(c.Model), err)
 	}
 	if history.Owns(file) && file.Policy == Name {
+		if c.Association != (position.Association{}) {
+			return nil, options.Faultf(string(c.Model), 0, "a model of beam histories chooses the route itself; remove balance and outage_price")
+		}
 		return history.NewLink(file, site, c.TopK)
 	}
 	model, err := Load(file)
@@ -85,7 +90,7 @@ func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
 	if err != nil {
 		return nil, Refusal(string(c.Model), err)
 	}
-	return (&Policy{Model: model, Probing: c.Probing}).NewLink(site)
+	return (&Policy{Model: model, Probing: c.Probing, Association: &c.Association}).NewLink(site)
 }
 
 // Refusal returns the fault of a model that can't be used, with the command that trains one that can.
@@ -97,6 +102,7 @@ func Refusal(name string, cause error) error {
 type Policy struct {
 	Model *Model // nil for the twin
 	Probing
+	Association *position.Association // the defaults if nil
 	// Watch, if set, is shown each step, which is valid only during the call.
 	Watch func(*Step)
 }
@@ -114,7 +120,12 @@ func (p *Policy) NewLink(site *policies.Site) (policies.Link, error) {
 
 func (p *Policy) pursue(site *policies.Site, network network) pursuit.Policy {
 	rules := options.Defaults[position.Config]()
-	rules.Thrift = p.Thrift
+	if rules.Thrift = p.Thrift; p.Association != nil {
+		rules.Association = *p.Association
+	}
+	if balance := true; rules.Balance == nil {
+		rules.Balance = &balance
+	}
 	newRules := rules.Guides(site)
 	return pursuit.NewPolicy(site, func(pursuer *pursuit.Pursuer) pursuit.Guide {
 		return &guide{Guide: newRules(pursuer), Policy: p, network: network, spots: make([]r2.Vec, 0, Cells)}

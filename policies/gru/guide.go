@@ -38,7 +38,7 @@ func (g *guide) advised() bool {
 
 // Review takes the network's step.
 func (g *guide) Review() {
-	if !g.Connected() {
+	if !g.Connected() || g.Contacts[g.Serving].Assumed {
 		g.step.Serving = nil
 		return
 	}
@@ -138,7 +138,7 @@ func (g *guide) Survey() {
 	} else {
 		g.NoteCuts()
 		for route := range g.Contacts {
-			g.Contacts[route].Wanted = false
+			g.Contacts[route].Wanted = g.Pays(route)
 		}
 		g.Contacts[g.Serving].Wanted = g.Improvable()
 	}
@@ -158,7 +158,7 @@ func (g *guide) Choose() int {
 		holdPeriods = 25
 		surer       = 2.5 // logit
 	)
-	if g.network == nil {
+	if g.network == nil || g.Contacts[g.Serving].Assumed || g.step.Rival != nil && g.Blind(g.step.Rival) {
 		return g.Guide.Choose()
 	}
 	step, holding := &g.step, g.Now < g.holdUntil
@@ -167,7 +167,7 @@ func (g *guide) Choose() int {
 		return step.Rival.Index
 	}
 	if !holding {
-		if route := g.Guide.Choose(); g.Contacts[route].SNR > g.Contacts[g.Serving].SNR+plainlyBetter {
+		if route := g.Guide.Choose(); g.Balances(route) || g.Contacts[route].SNR > g.Contacts[g.Serving].SNR+plainlyBetter {
 			return route
 		}
 	}

@@ -27,6 +27,7 @@ func newCrossing() *crossing {
 	c, newGuide := &crossing{}, new(options.Defaults[Config]()).Guides(site)
 	pursuit.NewPolicy(site, func(p *pursuit.Pursuer) pursuit.Guide {
 		c.guides = append(c.guides, newGuide(p))
+		p.Serving = 0
 		return nil
 	})
 	return c

@@ -127,6 +127,7 @@ func (f *Filter) addPointing(e *pursuit.Estimate, g *pursuit.Grid, seen *pursuit
 	gains, at := f.gains(g, seen), f.placeOf(g)
 	if at == 0 {
 		angle, _ := f.surfaces[g.Index].variances()
+		e.Guessed = pursuit.Spread{XX: angle * gains.angle.X * gains.angle.X, YY: angle * gains.angle.Y * gains.angle.Y}
 		e.Spread.XX += angle*gains.angle.X*gains.angle.X + gains.drift.X*gains.drift.X
 		e.Spread.YY += angle*gains.angle.Y*gains.angle.Y + gains.drift.Y*gains.drift.Y
 		return

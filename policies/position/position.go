@@ -1,14 +1,13 @@
 package position
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/spatial/r2"
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/pursuit"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
@@ -18,13 +17,17 @@ func init() {
 
 // Config holds the options of position.
 type Config struct {
-	Probes     int          `yaml:"probes" default:"3" min:"3" max:"4" doc:"Beams in a full round of probes: the nearest corners of the cell that the drone is expected in. Three fix both angles; a codebook without oversampling always gets four."`
-	Thrift     bool         `yaml:"thrift" default:"true" doc:"Whether it probes a single beam while the filter is confident. That saves airtime, and notices turns later."`
-	Drift      units.Speed  `yaml:"drift" default:"1.5m/s" above:"0m/s" doc:"How far the filter lets the velocity wander in a second, turns apart."`
-	Lookahead  sim.Time     `yaml:"lookahead" default:"80ms" min:"0s" doc:"How long before the map foretells a handoff it starts to look for the new beam."`
-	Margin     units.Metres `yaml:"margin" default:"0.2m" min:"0m" doc:"How far a sight line may be from where the filter puts it."`
-	Hysteresis units.DB     `yaml:"hysteresis" default:"3dB" min:"0dB" max:"100dB" doc:"How much better another route must measure."`
+	Probes      int          `yaml:"probes" default:"3" min:"3" max:"4" doc:"Beams in a full round of probes: the nearest corners of the cell that the drone is expected in. Three fix both angles; a codebook without oversampling always gets four."`
+	Thrift      bool         `yaml:"thrift" default:"true" doc:"Whether it probes a single beam while the filter is confident. That saves airtime, and notices turns later."`
+	Drift       units.Speed  `yaml:"drift" default:"1.5m/s" above:"0m/s" doc:"How far the filter lets the velocity wander in a second, turns apart."`
+	Lookahead   sim.Time     `yaml:"lookahead" default:"80ms" min:"0s" doc:"How long before the map foretells a handoff it starts to look for the new beam."`
+	Margin      units.Metres `yaml:"margin" default:"0.2m" min:"0m" doc:"How far a sight line may be from where the filter puts it."`
+	Hysteresis  units.DB     `yaml:"hysteresis" default:"3dB" min:"0dB" max:"100dB" doc:"How much better another route must measure."`
+	Association `yaml:",inline"`
 }
+
+// Check implements [options.Checker].
+func (c *Config) Check(object options.Objector) { c.CheckFor(false, object) }
 
 // NewLink implements [policies.LinkConfig].
 func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
@@ -99,8 +102,9 @@ const wellKnown = 0.75
 
 // Survey implements [pursuit.Guide].
 func (p *Guide) Survey() {
+	const following units.DB = 1 // how far short of its bar another station's route is still followed
 	p.NoteCuts()
-	margin, bar := float64(p.config.Margin), p.Site.Usable
+	margin, usual, ahead := float64(p.config.Margin), p.Site.Usable, p.Site.Usable
 	if p.Connected() {
 		g := p.Grids[p.Serving]
 		line := p.Clearance(g, p.config.Lookahead)
@@ -108,8 +112,8 @@ func (p *Guide) Survey() {
 		if p.Site.Diffraction && line.Tolerance > wellKnown {
 			clearance = line.Expected // the fade will give its own warning
 		}
-		ahead := p.outlook(g, clearance-margin)
-		bar = max(bar, min(p.Contacts[p.Serving].SNR+p.config.Hysteresis, ahead))
+		ahead = p.outlook(g, clearance-margin)
+		usual = max(usual, min(p.Contacts[p.Serving].SNR+p.config.Hysteresis, ahead))
 	}
 	anyWanted := false
 	for route, g := range p.Grids {
@@ -117,14 +121,17 @@ func (p *Guide) Survey() {
 		if route == p.Serving && p.Connected() {
 			c.Wanted = p.Improvable()
 		} else {
-			budget := p.Budget(route)
+			budget, bar := p.Budget(route), usual
+			if p.Balances(route) && p.Connected() {
+				bar = max(p.Site.Usable, p.bar(route, min(p.Contacts[p.Serving].SNR, ahead))-following)
+			}
 			c.Wanted = budget > bar && (c.Locked || p.despiteMap(g, budget) || p.outlook(g, p.Clearance(g, p.config.Lookahead).Most()+margin+p.Doubt(g)) > bar)
 		}
 		anyWanted = anyWanted || c.Wanted
 	}
 	if !anyWanted && !p.Connected() { // the map or the filter may be wrong
 		for route := range p.Contacts {
-			p.Contacts[route].Wanted = p.Budget(route) > bar
+			p.Contacts[route].Wanted = p.Budget(route) > usual
 		}
 	}
 }
@@ -155,16 +162,16 @@ func (p *Guide) Aim(g *pursuit.Grid) (r2.Vec, float64) {
 
 // Choose implements [pursuit.Guide].
 func (p *Guide) Choose() int {
-	best, bar := p.Serving, units.DB(math.Inf(1))
+	best, lead, serving := p.Serving, units.DB(0), units.DB(0)
 	for route := range p.Contacts {
 		if route == p.Serving || !p.Contacts[route].Locked {
 			continue
 		}
 		if best == p.Serving {
-			bar = p.worth(p.Serving, route) + p.config.Hysteresis
+			serving = p.worth(p.Serving, route)
 		}
-		if worth := p.worth(route, p.Serving); worth > bar {
-			best, bar = route, worth
+		if excess := p.worth(route, p.Serving) - p.bar(route, serving); excess > lead {
+			best, lead = route, excess
 		}
 	}
 	return best

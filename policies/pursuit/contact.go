@@ -12,11 +12,13 @@ type Contact struct {
 	Locked bool // its beam is being followed
 	// Weak marks a lock far under the link budget: a sidelobe, or a ray that
 	// has come round a corner. It says nothing of where the drone is.
-	Weak    bool
+	Weak bool
+	// Assumed marks a lock that no probe has shown, of a route that is served by position. Its SNR is what it is thought to be worth.
+	Assumed bool
 	Wanted  bool // set by the guide: worth finding and following
 	Doubted bool // its probes left it unclear where the beam is
 
-	failures   int32    // of searches, in a row
+	failures   int16    // of searches, in a row
 	searchedAt sim.Time // when the last search gave up
 	*BeamState
 }
@@ -34,6 +36,7 @@ type BeamState struct {
 	Probes   int      // in the last round
 	Expected Estimate // when those were ordered
 	Fit      Fit      // of the last that were heard
+	pointing pointing
 	search   search
 	recovery recovery
 }

@@ -18,4 +18,8 @@
 //   - Search. A new or lost route is searched outwards from the expected direction, to three
 //     standard deviations. The search starts with wide beams if the link budget allows that and it
 //     saves probes.
+//   - Serving by position. Where a probe through a slow surface would outlast a period, or is dear and
+//     positions are known to a part of a beam, the route is not probed. Its beam is as wide as carries
+//     most, given the doubt in the position and the switches that a moving drone needs. Where a rare probe
+//     can be afforded, it checks that beam, and probing resumes if the checks fall short.
 package pursuit

@@ -16,6 +16,8 @@ type Estimate struct {
 	Spot, Rate r2.Vec // the rate is for each second
 	Spread     Spread
 	Focus      float64 // metres, or 0 if the range is unknown
+	// Guessed is the part of Spread that stands for a sway that no probe has measured.
+	Guessed Spread
 }
 
 // SpotAt carries the spot on to another time.

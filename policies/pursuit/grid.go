@@ -146,6 +146,8 @@ func (s Spread) Plus(other Spread) Spread {
 	return Spread{s.XX + other.XX, s.XY + other.XY, s.YY + other.YY}
 }
 
+func (s Spread) scaled(by float64) Spread { return Spread{by * s.XX, by * s.XY, by * s.YY} }
+
 // Inverse returns the inverse, which must exist.
 func (s Spread) Inverse() Spread {
 	determinant := s.XX*s.YY - s.XY*s.XY

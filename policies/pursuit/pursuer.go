@@ -55,6 +55,7 @@ type Pursuer struct {
 
 	guide     Guide
 	states    *statePool
+	shared    *shared
 	probes    []policies.Beam
 	samples   []sample
 	searching int         // the route that the probes are a search of, or none
@@ -79,9 +80,10 @@ func NewPolicy(site *policies.Site, newGuide func(*Pursuer) Guide) Policy {
 		grids[route] = newGrid(site, route)
 	}
 	policy, states := make(Policy, len(site.Drones)), new(statePool)
+	all := &shared{make([]int, len(grids)), make([]int, len(grids)), make([]trust, len(grids))} // each station has a route
 	for drone := range policy {
 		p := &policy[drone]
-		*p = Pursuer{Site: site, Grids: grids, Contacts: make([]Contact, len(grids)), Drone: drone, Period: site.Period, Serving: Unattached, states: states, searching: none, askedAt: -1}
+		*p = Pursuer{Site: site, Grids: grids, Contacts: make([]Contact, len(grids)), Drone: drone, Period: site.Period, Serving: Unattached, states: states, shared: all, searching: none, askedAt: -1}
 		for route := range p.Contacts {
 			p.Contacts[route].BeamState = &states.idle
 		}
@@ -150,9 +152,10 @@ func (p *Pursuer) Midway(g *Grid, expected *Estimate) sim.Time {
 
 // begin takes a decision as far as the guide's review, if there is one.
 func (p *Pursuer) begin(seen *policies.Observation, decision *policies.Decision) {
-	p.Now, p.Share, p.Operations, p.Serving = seen.Now, seen.Share, 0, Unattached
-	if seen.Attached {
-		p.Serving = seen.Serving.Route
+	if p.Now, p.Share, p.Operations = seen.Now, seen.Share, 0; seen.Attached {
+		p.move(seen.Serving.Route)
+	} else {
+		p.move(Unattached)
 	}
 	p.guide.Observe(seen.Report)
 	switch {
@@ -210,8 +213,16 @@ func (p *Pursuer) serve(decision *policies.Decision) {
 		return
 	}
 	g := p.Grids[route]
-	spot, focus := p.guide.Aim(g)
-	if beam, exists := g.Beam(r2.Add(spot, g.astray(p.Period/2)), focus); exists {
-		decision.Use, decision.Beam, p.Serving = true, beam, route
+	if beam, use := p.aim(g); use {
+		decision.Use, decision.Beam = true, beam
+		p.move(route)
 	}
+}
+
+func (p *Pursuer) aim(g *Grid) (beam policies.Beam, use bool) {
+	if p.Contacts[g.Index].Assumed {
+		return p.point(g)
+	}
+	spot, focus := p.guide.Aim(g)
+	return g.Beam(r2.Add(spot, g.astray(p.Period/2)), focus)
 }

@@ -1,6 +1,8 @@
 package pursuit
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/skybeam-sim/skybeam/policies"
@@ -53,7 +55,7 @@ func (p *Pursuer) mostDue() int {
 		rank := sim.Time(-1)
 		switch {
 		case c.recovery.active:
-		case !c.Wanted || !c.search.active && p.Now < p.rest[costClass(g)] || c.Locked && (!c.Weak || p.guide.Shadowed(g)):
+		case !c.Wanted || p.Blind(g) || !c.search.active && p.Now < p.rest[costClass(g)] || c.Locked && (!c.Weak || p.guide.Shadowed(g)):
 			continue
 		case !c.search.active:
 			rank = c.searchedAt
@@ -117,7 +119,7 @@ func (p *Pursuer) endSearch(g *Grid) {
 	case g.Relayed && s.airtime > 0:
 		rest = 0
 	}
-	c.failures++
+	c.failures = c.failures%(math.MaxInt16-1) + 1
 	s.active, c.searchedAt, p.rest[costClass(g)] = false, p.Now, p.Now+rest
 }
 

@@ -11,6 +11,10 @@ func (p *Pursuer) startPeriod() {
 	p.guide.Survey()
 	for route := range p.Contacts {
 		switch c := &p.Contacts[route]; {
+		case (c.Wanted || route == p.Serving) && p.Blind(p.Grids[route]):
+			p.assume(p.Grids[route])
+		case c.Assumed:
+			c.Locked, c.Assumed = false, false
 		case route == p.Serving:
 		case !c.Wanted:
 			c.Locked, c.failures = false, 0
@@ -32,7 +36,9 @@ func (p *Pursuer) orderRound() {
 		if c.BeamState == &p.states.idle {
 			continue
 		}
-		if c.Locked && !c.recovery.active && (p.rounds == 0 || c.Doubted) {
+		if c.Assumed && p.rounds == 0 {
+			p.check(g)
+		} else if c.Locked && !c.Assumed && !c.recovery.active && (p.rounds == 0 || c.Doubted) {
 			c.Expected = p.guide.Expect(g)
 			p.probes = p.guide.Probes(p.probes, g, &c.Expected)
 		}
@@ -56,6 +62,10 @@ func (p *Pursuer) digestTracking(seen *policies.Observation) {
 	for route, g := range p.Grids {
 		c := &p.Contacts[route]
 		if c.Probes == 0 {
+			continue
+		}
+		if c.Assumed {
+			p.digestCheck(g, seen.Heard)
 			continue
 		}
 		fit, heard := &c.Fit, p.fitRound(g, seen)
@@ -96,5 +106,10 @@ func (p *Pursuer) setLocked(g *Grid, locked bool) {
 	if c.Locked = locked; lost && g.Index == p.Serving {
 		p.EndRests()
 		p.guide.Survey()
+		for route, other := range p.Grids {
+			if p.Contacts[route].Wanted && p.Blind(other) {
+				p.assume(other)
+			}
+		}
 	}
 }
