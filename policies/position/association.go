@@ -26,8 +26,13 @@ func (a *Association) CheckFor(byDefault bool, object options.Objector) {
 }
 
 // Balances reports whether a move from the serving route to another is judged by the stations' loads.
+// One to or from a relay isn't, since its rate depends on a backhaul too.
 func (p *Guide) Balances(route int) bool {
-	return p.config.Balance != nil && *p.config.Balance && p.Serving != pursuit.Unattached && p.Grids[route].Station != p.Grids[p.Serving].Station
+	if p.config.Balance == nil || !*p.config.Balance || p.Serving == pursuit.Unattached {
+		return false
+	}
+	from, to := p.Grids[p.Serving], p.Grids[route]
+	return from.Station != to.Station && from.Root == from.Station && to.Root == to.Station && !p.Site.Drones[p.Drone].Backhaul
 }
 
 // bar returns the SNR that another route must have to be worth a handoff from one that has some SNR.
