@@ -128,8 +128,8 @@ var others = [][2]string{
 }
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
-// trained model, or are refused. The scripts in cli/testdata and flight_test.go cover them.
-var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|traffic.*\.name$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
+// trained model, or are refused. The scripts in cli/testdata, flight_test.go and association_test.go cover them.
+var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|\.(balance|outage_price)$|traffic.*\.name$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
 
 var files = map[string]string{
 	"flights.csv": "flight,time,x,y,z\na,0,70,-9,35\na,1,75,-9,35\nb,0,70,-10,35\nb,1,70,-15,35\n",
