@@ -42,4 +42,4 @@ links, settings = ["gru:network=false", "track", "gru", *mine], {"duration": giv
 table = skybeam.compare("downtown", links=links, define=mine, seeds=given.seeds, set=settings)
 table.to_csv(given.folder / "comparison.csv")
 for metric in "shadowed_throughput_mbps", "outage_fraction":
-    print(table.loc[metric, ["link", "mean", "difference", "difference_low", "difference_high"]].to_string())
+    print(table.loc[[metric], ["link", "mean", "difference", "difference_low", "difference_high"]].to_string())

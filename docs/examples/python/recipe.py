@@ -70,13 +70,13 @@ class Examples:
 def fit(network: Network, examples: Examples, epochs: int = 10) -> float:
     """Leave the network with the weights that validate best, and return their loss."""
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, epochs * len(examples.training.split(64)))
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, epochs * len(torch.split(examples.training, 64)))
     least, best = float("inf"), network.state_dict()
     # Most sequences start from the state that another has left. A network that always started from zeros would
     # never have run for more than 32 steps, and in flight its state would drift and its handovers come late.
     state = torch.zeros(64, network.state_size)
     for _ in range(epochs):
-        for rows in examples.training[torch.randperm(len(examples.training))].split(64):
+        for rows in torch.split(examples.training[torch.randperm(len(examples.training))], 64):
             logits, left = network(examples.inputs[rows], state[: len(rows)])
             state = torch.cat([left.detach(), state[len(rows) :]]) * (torch.rand(64, 1) < 0.75)
             optimiser.zero_grad()
