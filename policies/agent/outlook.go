@@ -40,7 +40,7 @@ type outlook struct {
 	way     []r3.Vec
 	// placed is where the flier in hand is supposed to be. The hop to it is left to the feed's features: its edge would drown any slope.
 	placed     r3.Vec
-	sights     []*geo.Sight // by flier
+	views      []view // by flier
 	operations float64
 }
 
@@ -57,13 +57,33 @@ func newOutlook(site *policies.FlightSite, motions []track.Motion) outlook {
 		o.all = append(o.all, route)
 	}
 	for range site.Fliers {
-		o.sights = append(o.sights, site.City.NewSight())
+		o.views = append(o.views, view{sight: site.City.NewSight()})
 	}
 	return o
 }
 
-// describe adds a flier's outlookFeatures, and its turnFeatures if asked. It returns the facing that the flier would have with no command.
-func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bool) (usual r3.Vec) {
+// outlookPeriod is how often an outlook is renewed where steps are shorter. It is short beside the horizons.
+const outlookPeriod = 100 * sim.Millisecond
+
+// view is a flier's latest outlook.
+type view struct {
+	features row
+	usual    r3.Vec // the facing that it would have with no command
+	due      sim.Time
+	sight    *geo.Sight // of its feed
+}
+
+// describe adds a flier's outlookFeatures, and its turnFeatures if asked.
+func (o *outlook) describe(r *row, seen *policies.Situation, index int, turns bool) {
+	v := &o.views[index]
+	if seen.Now >= v.due {
+		v.features, v.due = v.features[:0], (seen.Now/outlookPeriod+1)*outlookPeriod
+		v.usual = o.renew(&v.features, seen, index, turns)
+	}
+	*r = append(*r, v.features...)
+}
+
+func (o *outlook) renew(r *row, seen *policies.Situation, index int, turns bool) (usual r3.Vec) {
 	flier, at := &o.site.Fliers[index], seen.Fliers[index].Position
 	if o.placed = at; turns {
 		o.place(index, at, r3.Vec{})
@@ -130,7 +150,7 @@ func (o *outlook) describeFeed(r *row, seen *policies.Situation, index int) {
 	from := o.way[max(1, slices.Index(o.way, at))-1]
 	moved := func(shift r3.Vec) float64 {
 		o.operations += clearanceOperations
-		return o.sights[index].Clearance(from, r3.Add(at, shift), clearanceUnit)
+		return o.views[index].sight.Clearance(from, r3.Add(at, shift), clearanceUnit)
 	}
 	here := moved(r3.Vec{})
 	r.add(here/clearanceUnit, moved(r3.Vec{X: 1})-here, moved(r3.Vec{Y: 1})-here, moved(r3.Vec{Z: 1})-here)
@@ -142,6 +162,9 @@ const leastBenefit = 1
 // slopes returns how steeply a benefit rises along each axis, from −1 to 1. suppose changes the
 // forecast by a step one way, and returns how far that moves the cases' terminals.
 func (o *outlook) slopes(routes []int, benefit byHorizon[float64], suppose func(way r3.Vec) r3.Vec) (slopes byHorizon[r3.Vec]) {
+	if len(o.cases) == 0 {
+		return slopes
+	}
 	for _, way := range [...]r3.Vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
 		shift := suppose(way)
 		o.operations += placeOperations + 15*float64(len(o.motions))
@@ -176,13 +199,24 @@ func (o *outlook) gather(seen *policies.Situation, index int) (routes []int) {
 					c.without = o.best(o.all[route:route+1], terminal, c.position, c.without)
 				}
 			}
-			o.cases = append(o.cases, c)
+			if o.mayGain(flier.Routes, &c) {
+				o.cases = append(o.cases, c)
+			}
 		}
 	}
 	if flier.Kind == policies.FlyingDrone {
 		return o.all
 	}
 	return flier.Routes
+}
+
+// mayGain reports whether some routes are near enough to what a terminal has for a small move to make them better.
+func (o *outlook) mayGain(routes []int, c *linkCase) bool {
+	const move = 2 // b/s/Hz, or 6 dB
+	return c.without < move || slices.ContainsFunc(routes, func(route int) bool {
+		o.operations += policies.BudgetOperations
+		return o.site.Efficiency(o.site.Forecast.Budget(route, c.terminal, c.position))+move > c.without
+	})
 }
 
 // best returns the b/s/Hz of the best of some routes that the map has clear, or least if that is more.

@@ -22,7 +22,6 @@ type Trajectory struct {
 	outlook    outlook
 	byDistance []int // the terminals
 	manoeuvres []policies.Manoeuvre
-	facings    []r3.Vec // that the fliers would have with no command
 	starts     []r3.Vec // by node
 	claims     claims
 }
@@ -45,7 +44,7 @@ func NewTrajectory(site *policies.FlightSite, o *Options, actor Actor) (*Traject
 		stepper: newStepper(&site.Site, o, actor, site.FlightPeriod), site: site,
 		motions: make([]track.Motion, len(site.Drones)), manoeuvres: make([]policies.Manoeuvre, len(site.Fliers)), claims: newClaims(len(site.Drones)),
 	}
-	t.outlook, t.facings = newOutlook(site, t.motions), make([]r3.Vec, len(site.Fliers))
+	t.outlook = newOutlook(site, t.motions)
 	t.Features, t.Actions = o.TrajectoryColumns()
 	for _, flier := range site.Fliers {
 		t.addNode(flier.Name, flier.Drone)
@@ -129,7 +128,7 @@ func (t *Trajectory) Observe(seen *policies.Situation) []float32 {
 		}
 		switch turns := t.options.controls(Facing); {
 		case flies:
-			t.facings[node] = t.outlook.describe(r, seen, node, turns)
+			t.outlook.describe(r, seen, node, turns)
 		case turns:
 			r.pad(len(outlookFeatures) + len(turnFeatures))
 		default:
@@ -226,7 +225,7 @@ func (t *Trajectory) manoeuvre(node int, shares, turn r3.Vec) policies.Manoeuvre
 	}
 	m := policies.Manoeuvre{Velocity: r3.Vec{X: shares.X * speed, Y: shares.Y * speed, Z: shares.Z * vertical}}
 	if flier.Kind != policies.FlyingDrone && turn != (r3.Vec{}) {
-		m.Facing = r3.Add(t.facings[node], turn)
+		m.Facing = r3.Add(t.outlook.views[node].usual, turn)
 	}
 	return m
 }

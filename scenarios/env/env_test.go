@@ -94,8 +94,9 @@ func erratic(v *env.Vector) func(*env.Environment) {
 	}
 }
 
-func feature(v *env.Vector, node int, name string) float64 {
-	return float64(v.Environments[0].Observation[node*len(v.Features)+slices.Index(v.Features, name)])
+// feature returns one of the first node.
+func feature(v *env.Vector, name string) float64 {
+	return float64(v.Environments[0].Observation[slices.Index(v.Features, name)])
 }
 
 func metric(s *scenarios.Summary, name string) float64 {
@@ -152,7 +153,7 @@ func TestTheLastObservationIsOfTheEpisodesEnd(t *testing.T) {
 	v := open(t, "downtown", config(agent.HandoffTask, 5, 1), crossing...)
 	fly(t, v, 1, always(0), nil)
 	for name, want := range map[string]float64{"x": 0.3, "y": 0.02, "z": 0, "vy": 0.2, "queue": 1, "bs:serving": 1, "bs:locked": 1, "bs>ris:chosen": 0} {
-		near(t, name, feature(v, 0, name), want, 1e-3)
+		near(t, name, feature(v, name), want, 1e-3)
 	}
 	f := v.Environments[0].Figures()
 	near(t, "the reward", f.Reward(), 8, 0.1) // the cap of 8 b/s/Hz over 1 GHz
@@ -176,9 +177,9 @@ func TestBeamsAreThoseThatTheAgentNames(t *testing.T) {
 	snr := func(action ...float32) float64 { return metric(fly(t, v, 1, always(action...), nil), "snr_db") }
 	centre := snr(0, 1, 0, 1, 1, 1, 0, 1, 0, 4)
 	for i, name := range []string{"probed_0", "probed_1"} {
-		near(t, name, feature(v, 0, name), float64(i), 0)
+		near(t, name, feature(v, name), float64(i), 0)
 	}
-	if feature(v, 0, "reading_4") <= feature(v, 0, "reading_1") {
+	if feature(v, "reading_4") <= feature(v, "reading_1") {
 		t.Error("the middle beam isn't heard best")
 	}
 	// A neighbour is 0.56 beamwidths away, and a main lobe loses 12 to 14 dB × (offset/beamwidth)².
@@ -226,13 +227,13 @@ func TestEnergyAndSeparationEnterTheReward(t *testing.T) {
 	f := b.Environments[0].Figures()
 	near(t, "the separation", f.Separation[0], 3, 1e-6)
 	near(t, "the costs", a.Environments[0].Figures().Reward()-f.Reward(), 2*f.Energy[0]/0.5/1000+3*(1-3.0/5), 1e-6)
-	near(t, "near_z", feature(a, 0, "near_z"), 1-3.0/20, 1e-6)
-	if feature(a, 0, "slope_x") >= 0 || feature(a, 0, "benefit") <= 0 {
+	near(t, "near_z", feature(a, "near_z"), 1-3.0/20, 1e-6)
+	if feature(a, "slope_x") >= 0 || feature(a, "benefit") <= 0 {
 		t.Errorf("the way to the station doesn't show in %v", a.Environments[0].Observation)
 	}
 
 	fly(t, a, 1, always(-0.25, 0, 0), nil)
-	near(t, "the speed", 20*feature(a, 0, "vx"), -0.25*load(t, "downtown", pair...).Plan.World().Terminals[0].Aircraft.TopSpeed(), 0.05)
+	near(t, "the speed", 20*feature(a, "vx"), -0.25*load(t, "downtown", pair...).Plan.World().Terminals[0].Aircraft.TopSpeed(), 0.05)
 }
 
 func TestAirtimeAndPower(t *testing.T) {
@@ -251,7 +252,7 @@ func TestAirtimeAndPower(t *testing.T) {
 	near(t, "a weight of 1", weighted[1]/even[1], 2*1.0/11, 0.01)
 	near(t, "the b/s/Hz that 3 dB cost", 2*(even[0]-quiet[0]), 1, 0.3)
 	near(t, "the other's rate", quiet[1], even[1], 1e-6)
-	if loud := rewards(0, 0, 0, 0, 1); !slices.Equal(loud, even) && math.Abs(loud[0]/even[0]-1) > 1e-6 {
+	if loud := rewards(0, 0, 0, 0, 1); math.Abs(loud[0]/even[0]-1) > 1e-6 {
 		t.Errorf("all ask for more than the mean power, and get %v in place of %v", loud, even)
 	}
 }

@@ -119,7 +119,7 @@ func (v *Vector) describe(ctx context.Context) error {
 			v.Fliers = append(v.Fliers, flier.Name)
 		}
 	}
-	_, v.Layout.Figures = newFigures(len(v.Nodes), len(v.Terminals), len(v.Fliers))
+	_, v.Figures = newFigures(len(v.Nodes), len(v.Terminals), len(v.Fliers))
 	return v.scenario.CheckSet([]scenarios.Arm{e.arm()})
 }
 

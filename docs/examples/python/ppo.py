@@ -14,9 +14,9 @@ folder, steps, seeds = [*sys.argv[1:], *["ppo", "200000", "100"][len(sys.argv) -
 Path(folder).mkdir(parents=True, exist_ok=True)
 torch.set_num_threads(1)  # the network is tiny
 
-# Ideal beams and long frames train six times as fast. Subtracting hover's reward leaves only what the agent changes.
-quick = {"policies.link": "oracle", "frame": "100ms"}
-envs = sb3.VecEnv("skybeam/Trajectory-v0", 32, scenario="escort", periods=5, speed=8, baseline="hover", set=quick)
+# Ideal beams and long frames are quick. The logarithm makes outage dear, and the baseline takes out the world's noise.
+options = {"scenario": "escort", "periods": 5, "speed": 8, "reward": "log_throughput", "baseline": "hover"}
+envs = sb3.VecEnv("skybeam/Trajectory-v0", 32, set={"policies.link": "oracle", "frame": "100ms"}, **options)
 model = PPO(
     "MlpPolicy",
     VecNormalize(envs, norm_obs=False, gamma=0.9),
@@ -35,4 +35,4 @@ envs.close()
 arms, mine = ["hover", "follow", "ppo"], {"ppo": f"learned:model={agent}"}
 table = skybeam.compare("escort", trajectories=arms, define=mine, seeds=int(seeds))
 table.to_csv(Path(folder, "comparison.csv"))
-print(table.loc["shadowed_throughput_mbps"].set_index("trajectory").T)
+print(table.loc[["shadowed_throughput_mbps", "outage_fraction"], ["trajectory", "mean", "difference", "p_holm"]])
