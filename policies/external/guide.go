@@ -9,7 +9,6 @@ import (
 	"github.com/skybeam-sim/skybeam/policies/track"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/geo"
-	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // guidedLink is track, with a program as its handoff rule.
@@ -53,8 +52,8 @@ type contact struct {
 	Wanted bool     `json:"wanted"`
 	Locked bool     `json:"locked"`
 	Weak   bool     `json:"weak"`
-	SNR    units.DB `json:"snr_db"`
-	Level  units.DB `json:"level_db"`
+	SNR    *float64 `json:"snr_db"`
+	Level  *float64 `json:"level_db"`
 }
 
 type guideAnswer struct {
@@ -77,7 +76,7 @@ func (g *guide) ask(call string, take func(*guideAnswer) error) {
 		Position: pointOf(g.Position()), Velocity: pointOf(g.Motion.Velocity), Moved: l.motions.follow(g.Site),
 	}
 	for route, c := range g.Contacts {
-		message.Contacts = append(message.Contacts, contact{c.Wanted, c.Locked, c.Weak, c.SNR, c.Level})
+		message.Contacts = append(message.Contacts, contact{c.Wanted, c.Locked, c.Weak, finite(c.SNR), finite(c.Level)})
 		message.Budgets = append(message.Budgets, finite(g.Site.Routes[route].Budget(g.Drone, g.Position())))
 	}
 	answer, err := exchange[guideAnswer](l.peer, message, l.source)

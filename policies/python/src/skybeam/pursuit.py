@@ -4,6 +4,7 @@ Subclass `Guide` to say which routes are wanted and when to hand off, and serve 
 Times are whole picoseconds.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ class Pursuer:
     def budget(self, route: int) -> float:
         """Return a route's SNR in the clear, where the drone is thought to be."""
         self.operations += BUDGET_OPERATIONS
-        return unbounded(self._budgets[route], float("-inf"))
+        return unbounded(self._budgets[route], -math.inf)
 
     def _answer(self, message: Message) -> Message:
         self.now, self.share, self.operations = message["now_ps"], message["share"], 0
@@ -57,7 +58,7 @@ class Pursuer:
         self.guide._position, self.guide.velocity = vector_of(message["position"]), vector_of(message["velocity"])
         for c, told in zip(self.contacts, message["contacts"], strict=True):
             c.wanted, c.locked, c.weak = told["wanted"], told["locked"], told["weak"]
-            c.snr, c.level = told["snr_db"], told["level_db"]
+            c.snr, c.level = unbounded(told["snr_db"], -math.inf), unbounded(told["level_db"], -math.inf)
         if message["call"] == "choose":
             return {"route": self.guide.choose(message["serving"]), "operations": self.operations}
         self.guide.survey()

@@ -6,9 +6,9 @@ import tempfile
 from typing import Any
 
 import numpy as np
+import safetensors.torch
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import save_file
 from stable_baselines3.common import vec_env
 from stable_baselines3.common.on_policy_algorithm import OnPolicyAlgorithm
 from stable_baselines3.common.torch_layers import FlattenExtractor
@@ -111,5 +111,6 @@ def save(model: OnPolicyAlgorithm, path: Path) -> None:
     }
     tensors = {f"actor.{name}": tensor.cpu().contiguous() for name, tensor in layers.state_dict().items()}
     with tempfile.TemporaryDirectory(dir=os.path.dirname(os.path.abspath(path))) as folder:
-        save_file(tensors, whole := os.path.join(folder, "model"), metadata)
+        with open(whole := os.path.join(folder, "model"), "wb") as file:
+            file.write(safetensors.torch.save(tensors, metadata))
         os.replace(whole, path)
