@@ -10,6 +10,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/internal/numeral"
+	"github.com/skybeam-sim/skybeam/phy/estimation"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/dlmdc"
 	"github.com/skybeam-sim/skybeam/policies/dlmdc/paper"
@@ -26,14 +27,15 @@ import (
 
 func (c *console) scoreCommand() *cobra.Command {
 	var flags soundingFlags
-	var name string
+	var name, station string
 	command := &cobra.Command{
 		Use:   "score --model M (--scenario S | --data F)",
 		Short: "Test a model, beside a baseline that learns nothing",
 		Long: `Test a model, beside a baseline that learns nothing.
 
 A link model stands beside repeating the last beam, and a precoder beside ceo, matched
-and dl-mdc's twin. A scenario is flown under its own seeds, which training never uses. Of
+and dl-mdc's twin. An estimator stands beside its twin, sparse and least-squares.
+A scenario is flown under its own seeds, which training never uses. Of
 a CSV file, the flights that the model learnt from are left out.`,
 		Example: `  skybeam score --model gru-paper --scenario paper-drones
   skybeam score --model measured.safetensors --data flights.csv
@@ -43,13 +45,21 @@ a CSV file, the flights that the model learnt from are left out.`,
 			if err := flags.open(c, command, args, true); err != nil {
 				return err
 			}
+			noStation := refuseFlags(command, "is for an estimator's model", "station")
 			if namesPolicy(name, flags.defined) {
+				if noStation != nil {
+					return noStation
+				}
 				return c.scorePredictor(command, &flags.exampleFlags, name)
 			}
 			file, err := readModel(name)
 			switch {
 			case err != nil:
 				return options.Faultf(name, 0, "%v", err)
+			case file != nil && file.Policy == estimation.ModelName:
+				return c.scoreEstimator(command, &flags.exampleFlags, name, file, station)
+			case noStation != nil:
+				return noStation
 			case name == dlmdc.Name:
 				return c.scorePrecoder(command, &flags, dlmdc.Name, &dlmdc.Config{})
 			case file != nil && file.Policy == dlmdc.Name:
@@ -65,6 +75,7 @@ a CSV file, the flights that the model learnt from are left out.`,
 	}
 	flags.addTo(command, flightsHelp+", or "+channelsHelp)
 	command.Flags().StringVar(&name, "model", "", "a `FILE` from train; gru, gru-paper or dl-mdc; or a predictor, as exec:command=…")
+	command.Flags().StringVar(&station, "station", "", stationHelp)
 	cobra.CheckErr(command.MarkFlagRequired("model"))
 	return command
 }

@@ -21,20 +21,20 @@ import (
 
 func (c *console) trainCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "train link|precoder",
+		Use:   "train link|precoder|estimator",
 		Short: "Fit a model to a scenario or to your own data",
 		Example: `  skybeam train link --scenario mine.yaml --out link.safetensors
   skybeam train precoder --data H.npy --out precoder.safetensors`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return badInput("say what to train: 'skybeam train link' or 'skybeam train precoder'")
+			return badInput("say what to train: 'skybeam train link', 'skybeam train precoder' or 'skybeam train estimator'")
 		},
 	}
-	command.AddCommand(c.trainLinkCommand(), c.trainPrecoderCommand())
+	command.AddCommand(c.trainLinkCommand(), c.trainPrecoderCommand(), c.trainEstimatorCommand())
 	return command
 }
 
-// trainingFlags is what both trainings take.
+// trainingFlags is what every training takes.
 type trainingFlags struct {
 	learning.Settings
 	out string

@@ -93,7 +93,10 @@ func (n *Network) buildMAC(plan *Plan, scheduler *options.Choice[policies.Schedu
 			}
 			n.schedulers = append(n.schedulers, cell.Policy)
 		}
-		equipment := link.NewEquipment(&spec.FrontEndSpec, w, station, cell.Lends())
+		equipment, err := link.NewEquipment(&spec.FrontEndSpec, w, station, cell.Lends())
+		if err != nil {
+			return err
+		}
 		cell.Equip = func(g *mac.Group) {
 			g.FrontEnd = equipment.NewFrontEnd()
 			n.precoding.Watch(g)

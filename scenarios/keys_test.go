@@ -89,6 +89,7 @@ const flown = "surfaces.0={mobility: {model: controlled, start: [100, -17, 42], 
 
 // contexts gives, by a part of a key, what must be set for it to have an effect.
 var contexts = [][2]string{
+	{"sounding", "stations.bs={front_end: ris-hybrid, array: {columns: 8, rows: 8}, power: 55dBm, sounding: {share: 25%}}"},
 	{"policies.trajectory", flown + "}"}, {"policies.trajectory", "duration=1500ms"},
 	{"control.flight_period", flown + "}"}, {"control.flight_period", "policies.trajectory=circle"}, {"control.separation", flown + "}"},
 	{"weather.wind", flown + "}"}, {"weather.wind", "weather.wind.speed=3m/s"},
@@ -129,7 +130,7 @@ var others = [][2]string{
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
 // trained model, or are refused. The scripts in cli/testdata, flight_test.go and association_test.go cover them.
-var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|\.(balance|outage_price)$|traffic.*\.name$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
+var elsewhere = regexp.MustCompile(`^(version|name|seeds|compare|learning|sweep|combination|train)\b|^(city.buildings|stations)\[\]\.name|\.model$|sounding\.network|\.(balance|outage_price)$|traffic.*\.name$|^blockers.*\.attitude|\(controlled\)\.|^drones...airframe.yaw_rate|^(drones|users|stations...backhaul).*true_time_delay|-paper\)|\(exec\)`)
 
 var files = map[string]string{
 	"flights.csv": "flight,time,x,y,z\na,0,70,-9,35\na,1,75,-9,35\nb,0,70,-10,35\nb,1,70,-15,35\n",

@@ -79,8 +79,8 @@ func (s *sounder) Dissolved() {
 
 func (s *sounder) dissolved() bool { return len(s.group.Links) == 0 }
 
-// sound takes one pattern change and one pilot for each element of a
-// sub-surface, and gives the channel as it was at the start.
+// sound takes one switch and one pilot for each of the front end's
+// patterns, and gives the channel as it was at the start.
 func (s *sounder) sound() {
 	if s.again = s.busy; s.busy {
 		return
@@ -97,7 +97,7 @@ func (s *sounder) sound() {
 	s.sounding.At = now
 	s.frontEnd.Sound(s.Scratch, &g.Group, &s.sounding, now)
 	s.due.Set(s.Spec.PrecoderPeriod.at(fastest, true))
-	patterns := s.frontEnd.Surface().Elements / s.frontEnd.Surface().Chains
+	patterns := s.frontEnd.Patterns()
 	airtime := float64(patterns) * (g.Cell.GroupSwitch + s.Spec.Pilot).Seconds()
 	g.Idle(airtime, patterns)
 	s.busy = true
@@ -131,6 +131,7 @@ func (p *Precoding) precode(due []*sounder) {
 		}
 		copy(s.command.phases, pattern.Phases)
 		s.frontEnd.Stage(pattern.Digital)
+		pattern.Cost.Operations += s.frontEnd.Operations()
 		s.command.latency = s.compute(cell, pattern.Cost)
 		s.Link.Send(&s.command, s.command.latency)
 	}

@@ -66,15 +66,20 @@ type Equipment struct {
 	lends   bool
 
 	sounding *sim.Stream
-	groups   int // made so far
+	few      *fewPilots // nil unless the station has the key sounding
+	groups   int        // made so far
 }
 
 // NewEquipment returns a station's equipment. lends says whether its scheduler does.
-func NewEquipment(spec *FrontEndSpec, w *world.World, station *world.Station, lends bool) *Equipment {
+func NewEquipment(spec *FrontEndSpec, w *world.World, station *world.Station, lends bool) (e *Equipment, err error) {
 	if spec.createsPower() {
 		w.AddCaveat("an all-ones feed radiates more than the station's power, so these rates are no link budget's")
 	}
-	return &Equipment{spec: spec, station: station, world: w, lends: lends, sounding: sim.NewStream(w.Seed, "sounding/"+station.Name)}
+	e = &Equipment{spec: spec, station: station, world: w, lends: lends, sounding: sim.NewStream(w.Seed, "sounding/"+station.Name)}
+	if spec.Sounding != nil {
+		e.few, err = newFewPilots(spec, station)
+	}
+	return e, err
 }
 
 // NewFrontEnd returns the front end of a new group.

@@ -22,7 +22,7 @@ func network(plan *entities.Plan, size int, stationOf func(terminal int) int) (*
 	for _, t := range w.Terminals {
 		station := stationOf(t.Index)
 		if equipment[station] == nil {
-			equipment[station] = link.NewEquipment(&plan.Stations[station].Spec.FrontEndSpec, w, w.Stations[station], false)
+			equipment[station], _ = link.NewEquipment(&plan.Stations[station].Spec.FrontEndSpec, w, w.Stations[station], false)
 		}
 		if t.Index%size == 0 {
 			groups = append(groups, &link.Group{FrontEnd: equipment[station].NewFrontEnd()})

@@ -27,6 +27,7 @@ type FrontEndSpec struct {
 	Loss            *units.DB         `yaml:"loss" min:"0dB" max:"100dB" doc:"Loss of a ris-hybrid's feed and reflection: 1dB if omitted (assumed)."`
 	Feed            string            `yaml:"feed" default:"unit-norm" enum:"unit-norm,all-ones" doc:"How a ris-hybrid's chain lights its sub-surface. all-ones is the precoding paper's, which gives every element the whole power and so creates some; a run says so."`
 	SwitchTime      *sim.Time         `yaml:"switch_time" min:"0s" max:"10s" doc:"Time that a ris-hybrid takes to change its pattern: 1us if omitted (assumed)."`
+	Sounding        *SoundingSpec     `yaml:"sounding" doc:"How a ris-hybrid learns the channel from few pilots. If omitted, it takes every pattern, and least squares costs it no operations."`
 }
 
 // Hybrid reports whether a precoder makes the station's beams.
@@ -108,6 +109,7 @@ func (s *FrontEndSpec) CheckFor(station *world.StationSpec, object options.Objec
 		refuse(s.createsPower(), "feed", "front_end: ris-hybrid")
 		refuse(s.Loss != nil, "loss", "front_end: ris-hybrid")
 		refuse(s.SwitchTime != nil, "switch_time", "front_end: ris-hybrid")
+		refuse(s.Sounding != nil, "sounding", "front_end: ris-hybrid")
 	}
 	refuse(s.Hybrid() && station.Oversampling != options.Defaults[world.StationSpec]().Oversampling, "oversampling", "front_end: phased-array")
 	if !s.Multiplexes() {
@@ -119,5 +121,9 @@ func (s *FrontEndSpec) CheckFor(station *world.StationSpec, object options.Objec
 		object("rf_chains", "%d elements don't split into %d equal sub-surfaces; change the array or rf_chains", elements, s.Chains())
 	case elements < s.Chains():
 		object("rf_chains", "%d chains need at least as many elements, and the array has %d", s.Chains(), elements)
+	case s.Hybrid() && s.Sounding != nil:
+		if err := s.Design(station.Array).Check(); err != nil {
+			object("sounding", "%v; change the array or rf_chains, or remove sounding", err)
+		}
 	}
 }

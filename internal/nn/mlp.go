@@ -140,3 +140,20 @@ func (p *MLPPass) Backward(gradient []float32) {
 	}
 	p.net.layers[0].addGradient(gradient, p.inputs, p.layers[0].slopes.Matrix)
 }
+
+// InputSlopes writes the slopes of the inputs, after [MLPPass.Backward], for a network that is part of a larger one.
+func (p *MLPPass) InputSlopes(slopes []float32) {
+	vector.Mul(asRows(slopes, p.net.Inputs()), p.layers[0].slopes.Matrix, p.net.layers[0].transposed(&p.transposed, p.net.weights), nil)
+}
+
+// Join moves the weights of some networks into one slice, in order, so that [Fit] can train them together.
+func Join(networks []*MLP) (weights []float32) {
+	for _, m := range networks {
+		weights = append(weights, m.weights...)
+	}
+	rest := weights
+	for _, m := range networks {
+		m.weights, rest = rest[:len(m.weights)], rest[len(m.weights):]
+	}
+	return weights
+}

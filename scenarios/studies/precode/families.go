@@ -30,6 +30,10 @@ const (
 	// sub-surfaces stand side by side. Each user's power is normalised.
 	UMi Family = "3gpp-umi" // 10 to 100 m from a station 10 m high
 	UMa Family = "3gpp-uma" // 35 to 250 m from a station 25 m high
+	// Street is UMi with no user in sight, from a station's own panel, whose sub-surfaces lie one above another.
+	Street Family = "3gpp-umi-nlos"
+	// TurnedStreet is that with the panel tilted down by 20° and rolled by 30°.
+	TurnedStreet Family = "3gpp-umi-nlos-turned"
 	// Geometric is line of sight at 200 GHz to drones 20 to 60 m away, within 45°
 	// of the normal in azimuth and 25° in elevation. The sub-surfaces lie one above
 	// another, as a station's do. The users keep their differences in power.
@@ -98,6 +102,14 @@ func (f Family) site(shape Shape) *site {
 	switch f {
 	case UMi:
 		s.station, s.place = r3.Vec{Z: 10}, onFoot(10, 100)
+	case Street, TurnedStreet:
+		s.station, s.place, model = r3.Vec{Z: 10}, onFoot(10, 100), string(UMi)+":line_of_sight=never"
+		array.Columns, array.Rows, frame = shape.Columns, shape.Chains*shape.Rows, geo.Facing(0, 0)
+		if f == TurnedStreet {
+			frame = geo.Facing(0, -20*units.Degree)
+			roll := r3.NewRotation(math.Pi/6, frame.Normal)
+			frame.Across, frame.Up = roll.Rotate(frame.Across), roll.Rotate(frame.Up)
+		}
 	case UMa:
 		s.station, s.place = r3.Vec{Z: 25}, onFoot(35, 250)
 	case Geometric:
