@@ -14,9 +14,9 @@ func (f *batchFlags) willDraw(c *console, b *batch.Batch) error {
 	if f.figure == "" {
 		return nil
 	}
-	kind, known := map[string]atomicfile.Kind{".svg": atomicfile.Picture, ".pdf": atomicfile.PDF}[strings.ToLower(filepath.Ext(f.figure))]
-	if !known {
-		return badInput("--figure: %q doesn't end in .svg or .pdf, which are the formats that are written; give a name that does", f.figure)
+	kind, err := figureKind(f.figure)
+	if err != nil {
+		return err
 	}
 	for _, study := range b.Studies {
 		if study.Combinations > report.MostDrawn {
@@ -29,6 +29,22 @@ func (f *batchFlags) willDraw(c *console, b *batch.Batch) error {
 		}
 	}
 	return c.willWrite("--figure", f.figure, kind)
+}
+
+func figureKind(path string) (atomicfile.Kind, error) {
+	kind, known := map[string]atomicfile.Kind{".svg": atomicfile.Picture, ".pdf": atomicfile.PDF}[strings.ToLower(filepath.Ext(path))]
+	if !known {
+		return "", badInput("--figure: %q doesn't end in .svg or .pdf, which are the formats that are written; give a name that does", path)
+	}
+	return kind, nil
+}
+
+func (c *console) willWriteFigure(path string) error {
+	kind, err := figureKind(path)
+	if err != nil {
+		return err
+	}
+	return c.willWrite("--figure", path, kind)
 }
 
 func (f *batchFlags) draw() error {

@@ -32,16 +32,23 @@ func linkTrainer(ctx context.Context, scenario *scenarios.Scenario, settings lea
 }
 
 func precoderTrainer(ctx context.Context, scenario *scenarios.Scenario, settings learning.Settings) (*modelfile.Model, error) {
-	sounded, ofPaper := *scenario, scenario.Policies.Precoder.Name == paper.Name
-	if ofPaper { // which can't fly until it has a model
+	sounded := *scenario
+	if scenario.Policies.Precoder.Name == paper.Name { // which can't fly until it has a model
 		sounded.Policies.Precoder = options.Defaults[scenarios.Policies]().Precoder
 	}
-	examples, err := soundings.Record(ctx, &sounded, soundings.FirstSeed(settings.Seed), soundings.TrainingRuns(scenario), settings.Workers)
+	return trainPrecoderOn(ctx, scenario.Policies.Precoder.Name, &sounded, settings)
+}
+
+// trainPrecoderOn trains a policy on the soundings of a scenario that can be flown as it is.
+func trainPrecoderOn(ctx context.Context, policy string, scenario *scenarios.Scenario, settings learning.Settings) (*modelfile.Model, error) {
+	runs := soundings.TrainingRuns(scenario)
+	settings.Progress(0, fmt.Sprintf("sounding %d runs of %s", runs, scenario.Name))
+	examples, err := soundings.Record(ctx, scenario, soundings.FirstSeed(settings.Seed), runs, settings.Workers)
 	if err != nil {
 		return nil, err
 	}
 	what := fmt.Sprintf("%s of %s", numeral.Count(len(examples), "sounding"), scenario.Name)
-	if ofPaper {
+	if policy == paper.Name {
 		return trainPaperPrecoder(ctx, examples, what, "small", settings)
 	}
 	return trainPrecoder(ctx, examples, what, settings)

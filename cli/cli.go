@@ -87,7 +87,7 @@ func (c *console) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVarP(&c.quiet, "quiet", "q", false, "log warnings only, and show no progress")
 	root.AddCommand(
 		c.runCommand(), c.compareCommand(), c.batchCommand(), c.reportCommand(), c.budgetCommand(), c.placeCommand(), c.precodeCommand(),
-		c.datasetCommand(), c.trainCommand(), c.scoreCommand(), c.reproduceCommand(),
+		c.datasetCommand(), c.trainCommand(), c.scoreCommand(), c.reproduceCommand(), c.benchmarkCommand(),
 		c.replayCommand(), c.inspectCommand(),
 		c.environmentsCommand(), c.episodesCommand(), c.initCommand(), c.listCommand(), c.schemaCommand(),
 	)

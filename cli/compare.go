@@ -34,7 +34,10 @@ func (c *console) compareCommand() *cobra.Command {
 The policies of different slots are flown in every combination, and the first is the baseline.
 With no policy, the scenario's compare list is used. The policies are ranked by each
 metric of the table. The verdict and --precision are of the first --metric, or else of
-the throughput, which is the worst drone's where airtime is lent.`,
+the throughput, which is the worst drone's where airtime is lent.
+
+gru-paper, dl-mdc-paper and a learned estimator are trained first if they lack a model,
+which may take minutes. The models are kept in your cache folder for the next time.`,
 		Example: `  skybeam compare
   skybeam compare hybrid
   skybeam compare mine.yaml --link track --link track:trigger=0ms --seeds 20
@@ -61,6 +64,11 @@ the throughput, which is the worst drone's where airtime is lent.`,
 			}
 			if len(settings.Arms) == 0 {
 				return badInput("%s has no compare list; add one, or give policies as in --link track --link position", scenario.Name)
+			}
+			models := onDemand{console: c, workers: settings.Workers}
+			defer models.close()
+			if settings.Arms, err = models.supply(command.Context(), scenario, settings.Arms); err != nil {
+				return err
 			}
 			result, err := c.runComparison(command.Context(), scenario, settings)
 			if err == nil {

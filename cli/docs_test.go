@@ -19,7 +19,7 @@ var (
 	shownFile    = regexp.MustCompile("(?s)```yaml\n# (\\S+\\.yaml)\n(.*?)```")
 	shownLink    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	// These take minutes, a cluster or another program. Other tests run their like, so here only their flags are checked.
-	onlyParsed = regexp.MustCompile(`^reproduce|^train (link|precoder|estimator) --(scenario|out|seed)|--slurm|exec:|square|--precision`)
+	onlyParsed = regexp.MustCompile(`^reproduce|^benchmark|^compare.* (gru|dl-mdc)-paper|^train (link|precoder|estimator) --(scenario|out|seed)|--slurm|exec:|square|--precision`)
 	shortened  = regexp.MustCompile(`^(compare|batch|dataset precoder)`)
 	surveyed   = regexp.MustCompile(`^(dataset|score) .*paper-drones`)
 )

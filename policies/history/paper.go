@@ -15,7 +15,7 @@ func init() {
 
 // Config holds the options of gru-paper.
 type Config struct {
-	Model options.Path `yaml:"model" doc:"A file from skybeam train link --policy gru-paper. If omitted, the built-in model, which fits only paper-drones."`
+	Model options.Path `yaml:"model" doc:"A file from skybeam train link --policy gru-paper. If omitted, the built-in model, which fits only paper-drones; elsewhere compare trains one."`
 	TopK  int          `yaml:"top_k" default:"3" min:"1" max:"256" doc:"How many of the likeliest beams are probed; the paper suggests 3."`
 }
 
@@ -28,6 +28,16 @@ var builtInFile []byte
 
 // BuiltIn returns the model of gru-paper for paper-drones, which must not be changed.
 var BuiltIn = sync.OnceValues(func() (*modelfile.Model, error) { return modelfile.Decode(builtInFile) })
+
+// BuiltInFits reports whether the built-in model can serve some routes.
+func BuiltInFits(routes []Route) bool {
+	file, err := BuiltIn()
+	if err != nil {
+		return false
+	}
+	model, err := Load(file)
+	return err == nil && model.Misfit(routes) == nil
+}
 
 // NewLink implements [policies.LinkConfig].
 func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {

@@ -3,6 +3,8 @@ package paper
 import (
 	"fmt"
 	"math/cmplx"
+	"os"
+	"sync"
 
 	"github.com/skybeam-sim/skybeam/internal/modelfile"
 	"github.com/skybeam-sim/skybeam/internal/nn"
@@ -19,7 +21,7 @@ func init() {
 
 // Config holds the policy's options.
 type Config struct {
-	Model options.Path `yaml:"model" doc:"A model from train precoder --policy dl-mdc-paper. None is built in, as one takes 24 MB or more and fits one size."`
+	Model options.Path `yaml:"model" doc:"A model from train precoder --policy dl-mdc-paper. None is built in, as one takes 24 MB or more and fits one size; compare trains one."`
 }
 
 const remedy = "`skybeam train precoder --policy dl-mdc-paper --out M`, with --scenario S or --data H.npy for a size other than the paper's"
@@ -29,15 +31,36 @@ func (c *Config) NewPrecoder(setup policies.PrecoderSetup) (policies.Precoder, e
 	if c.Model == "" {
 		return nil, options.Faultf("", 0, "%s has no built-in model; give it model=M, from %s", Name, remedy)
 	}
-	var m *Model
-	file, err := modelfile.Read(string(c.Model))
-	if err == nil {
-		m, err = open(file)
-	}
+	m, err := read(string(c.Model))
 	if err != nil {
 		return nil, options.Faultf(string(c.Model), 0, "%v; train one with %s", err, remedy)
 	}
 	return m.NewPrecoder(setup)
+}
+
+// lastRead spares each run from reading, and holding, its own copy of hundreds of megabytes.
+var lastRead struct {
+	sync.Mutex
+	file  os.FileInfo
+	model *Model
+}
+
+func read(path string) (*Model, error) {
+	lastRead.Lock()
+	defer lastRead.Unlock()
+	now, _ := os.Stat(path) // reading tells of any fault
+	if then := lastRead.file; now != nil && os.SameFile(now, then) && now.Size() == then.Size() && now.ModTime().Equal(then.ModTime()) {
+		return lastRead.model, nil
+	}
+	file, err := modelfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := open(file)
+	if err == nil {
+		lastRead.file, lastRead.model = now, m
+	}
+	return m, err
 }
 
 // Model is one network for each element of one front end.
