@@ -85,5 +85,7 @@ type Decision struct {
 	// Probes are sent in order, and must stay unchanged until they are done.
 	// Drones of one station that order equal lists at one instant share the airtime.
 	Probes []Beam
-	Cost   Cost
+	// Pause is how long the probes wait once the decision has landed. The drone is served meanwhile.
+	Pause sim.Time
+	Cost  Cost
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
+
+	"github.com/skybeam-sim/skybeam/sim"
 )
 
 // Validator says whether a link policy's decisions are valid. It keeps its own
@@ -57,6 +59,8 @@ func (r *Validator) CheckDecision(decision *Decision) error {
 	switch err := decision.Cost.Check(); {
 	case err != nil:
 		return err
+	case decision.Pause < 0 || decision.Pause > sim.Second:
+		return fmt.Errorf("asked for a pause of %v; give 0s to 1s", decision.Pause)
 	case decision.Phases != nil:
 		return r.checkPhases(decision)
 	case decision.Use:

@@ -33,6 +33,7 @@ var pinnedRuns = map[string]string{
 	"track":              shadowy,
 	"position":           shadowy + " policies.link=position",
 	"gru":                shadowy + " policies.link=gru",
+	"gru memory":         shadowy + " policies.link=gru radio.diffraction=false control.map=none duration=4s",
 	"oracle":             shadowy + " policies.link=oracle",
 	"hybrid":             briefHybrid,
 	"hybrid ceo":         briefHybrid + " policies.precoder=ceo control.speed=100MFLOP/s drones.drone.count=6",

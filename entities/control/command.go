@@ -53,10 +53,21 @@ func (c *beamCommand) Execute() {
 		a.waiting = false
 		return
 	}
+	if c.Pause > 0 {
+		a.RestoreSurface(0)
+		l.Link.Send((*pausedProbes)(c), c.Pause)
+		return
+	}
 	// Probes that follow on at once are one sweep, which gives the surface back once a period.
 	a.RestoreSurface(l.Spec.Period.at(0, false))
 	a.Order(c.Probes)
 }
+
+// pausedProbes is what is left of a command while its probes wait.
+type pausedProbes beamCommand
+
+// Execute implements [Command].
+func (c *pausedProbes) Execute() { c.agent.Order(c.Probes) }
 
 // arrives reports whether the command can be carried out now. One that changes the terminal's route
 // must first reach it, since it has to turn its own beam. If that fails, only the probes are left of it.

@@ -63,6 +63,23 @@ func TestAPeriodPassesByWhileADecisionIsOnItsWay(t *testing.T) {
 	landings(t, "decisions of 30 ms", fixture.Fly(fixture.Plan(), slow), 30, 70, 110)
 }
 
+func TestProbesWaitForTheirPause(t *testing.T) {
+	var heardAt [2]sim.Time
+	for i, pause := range []sim.Time{0, 3 * sim.Millisecond} {
+		fixture.Fly(fixture.Plan(), fixture.Script(func(site *policies.Site, seen *policies.Observation) policies.Decision {
+			if seen.Probed {
+				heardAt[i] = seen.Now
+			}
+			decision := costing(policies.Cost{}, policies.Beam{})(site, seen)
+			decision.Pause = pause
+			return decision
+		}))
+	}
+	if heardAt[0] == 0 || heardAt[1]-heardAt[0] != 3*sim.Millisecond {
+		t.Errorf("the readings come at %v without a pause, and at %v with one of 3 ms", heardAt[0], heardAt[1])
+	}
+}
+
 func TestAReportArrivesAfterItsDelay(t *testing.T) {
 	ages := map[sim.Time]sim.Time{}
 	fixture.Fly(fixture.Plan("drones.scout.navigation.delay=30ms", "control.period=10ms"), fixture.Script(func(_ *policies.Site, seen *policies.Observation) policies.Decision {

@@ -18,7 +18,7 @@ func TestLinkPoliciesAreValidAndDeterministic(t *testing.T) {
 	}
 }
 
-type figures struct{ throughput, outage float64 }
+type figures struct{ throughput, outage, blocked float64 }
 
 // fly returns the means over some seeds of a changed downtown.
 func fly(t *testing.T, link string, seeds int, set ...string) figures {
@@ -44,6 +44,8 @@ func flyChoice(t *testing.T, choice options.Choice[policies.LinkConfig], seeds i
 		throughput, _ := summary.Metrics.Get("throughput_mbps")
 		outage, _ := summary.Metrics.Get("outage_fraction")
 		mean.throughput += throughput / float64(seeds)
+		blocked, _ := summary.Metrics.Get("outage_blocked_fraction")
+		mean.blocked += blocked / float64(seeds)
 		mean.outage += outage / float64(seeds)
 	}
 	return mean
@@ -91,7 +93,7 @@ func TestTrackingPoliciesKeepUpInOddWorlds(t *testing.T) {
 
 func TestTheBaselinesAreNoStrawMen(t *testing.T) {
 	track := fly(t, "track", 2, "duration=10s")
-	for link, want := range map[string]figures{"exhaustive": {0.85, 0.3}, "nr": {0.97, 0.05}} {
+	for link, want := range map[string]figures{"exhaustive": {throughput: 0.85, outage: 0.3}, "nr": {throughput: 0.97, outage: 0.05}} {
 		if got := fly(t, link, 2, "duration=10s"); got.throughput < want.throughput*track.throughput || got.outage > want.outage {
 			t.Errorf("%s has %+v, and track %+v", link, got, track)
 		}

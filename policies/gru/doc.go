@@ -42,6 +42,11 @@
 // measures so, even if the network doesn't. For 25 periods after a handoff by the network, the next
 // one needs a logit of 2.5 in place of 0, which stops ping-pongs.
 //
+// # The memory of the site
+//
+// [Policy.Memory] adds the memory of package shadows, which is no part of the network and works in
+// the twin too. Training, scoring and a [Predictor] fly without it.
+//
 // # Model files
 //
 // A model file holds the tensors of PyTorch's nn.ModuleDict(dict(gru=nn.GRU(67, H, layers),
@@ -50,4 +55,5 @@
 // Beside the metadata of every model (see package history), it has inputs set to flown; input_names
 // and input_scaling, for the inputs' order, means and deviations; offsets, for the reach and
 // spacing_beamwidths of the 5 × 5 offsets; and codebook, for each oversampling that it has learned.
+// A tuned model also has site_memory, a [shadows.Stored].
 package gru

@@ -11,6 +11,7 @@ import (
 	"github.com/skybeam-sim/skybeam/policies/history"
 	"github.com/skybeam-sim/skybeam/policies/position"
 	"github.com/skybeam-sim/skybeam/policies/pursuit"
+	"github.com/skybeam-sim/skybeam/policies/shadows"
 	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
@@ -28,6 +29,7 @@ func init() {
 type Config struct {
 	Model                options.Path `yaml:"model" doc:"A file from skybeam train link; if omitted, the embedded model, which has learned from generated cities."`
 	Network              *bool        `yaml:"network" doc:"false gives the twin, which has a Gaussian round the Kalman estimate and the handoff rule of position in place of the network; true if omitted."`
+	Memory               *bool        `yaml:"memory" doc:"Whether it remembers where routes were lost, and prepares for the next time. If omitted, it does with the network under hard shadows."`
 	Probing              `yaml:",inline"`
 	position.Association `yaml:",inline"`
 }
@@ -64,14 +66,14 @@ func (c *Config) Check(object options.Objector) {
 // NewLink implements [policies.LinkConfig].
 func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
 	if !c.Learns() {
-		return (&Policy{Probing: c.Probing, Association: &c.Association}).NewLink(site)
+		return c.link(nil, site)
 	}
 	if c.Model == "" {
 		model, err := Embedded()
 		if err != nil {
 			return nil, err
 		}
-		return (&Policy{Model: model, Probing: c.Probing, Association: &c.Association}).NewLink(site)
+		return c.link(model, site)
 	}
 	file, err := modelfile.Read(string(c.Model))
 	if err != nil {
@@ -80,6 +82,9 @@ func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
 	if history.Owns(file) && file.Policy == Name {
 		if c.Association != (position.Association{}) {
 			return nil, options.Faultf(string(c.Model), 0, "a model of beam histories chooses the route itself; remove balance and outage_price")
+		}
+		if c.Memory != nil && *c.Memory {
+			return nil, options.Faultf(string(c.Model), 0, "a model of beam histories has no memory of the site; remove memory=true")
 		}
 		return history.NewLink(file, site, c.TopK)
 	}
@@ -90,7 +95,19 @@ func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
 	if err != nil {
 		return nil, Refusal(string(c.Model), err)
 	}
-	return (&Policy{Model: model, Probing: c.Probing, Association: &c.Association}).NewLink(site)
+	return c.link(model, site)
+}
+
+// link returns the policy for one run, with its own copy of any memory that the model has.
+func (c *Config) link(model *Model, site *policies.Site) (policies.Link, error) {
+	p := &Policy{Model: model, Probing: c.Probing, Association: &c.Association}
+	// A link that fades gives its own warning, which leaves little for a memory to do.
+	if c.Memory == nil && model != nil && !site.Diffraction || c.Memory != nil && *c.Memory {
+		if p.Memory = new(shadows.Memory); model != nil {
+			p.Memory = model.Memory.Memory()
+		}
+	}
+	return p.NewLink(site)
 }
 
 // Refusal returns the fault of a model that can't be used, with the command that trains one that can.
@@ -103,6 +120,8 @@ type Policy struct {
 	Model *Model // nil for the twin
 	Probing
 	Association *position.Association // the defaults if nil
+	// Memory, if set, is consulted and added to. It must serve one run at a time.
+	Memory *shadows.Memory
 	// Watch, if set, is shown each step, which is valid only during the call.
 	Watch func(*Step)
 }
@@ -128,6 +147,10 @@ func (p *Policy) pursue(site *policies.Site, network network) pursuit.Policy {
 	}
 	newRules := rules.Guides(site)
 	return pursuit.NewPolicy(site, func(pursuer *pursuit.Pursuer) pursuit.Guide {
-		return &guide{Guide: newRules(pursuer), Policy: p, network: network, spots: make([]r2.Vec, 0, Cells)}
+		g := &guide{Guide: newRules(pursuer), Policy: p, network: network, spots: make([]r2.Vec, 0, Cells)}
+		if p.Memory == nil {
+			return g
+		}
+		return g.Remembering(g, p.Memory)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/pursuit"
+	"github.com/skybeam-sim/skybeam/policies/shadows"
 )
 
 // The keys of a model file's metadata. All but the first hold JSON.
@@ -19,6 +20,7 @@ const (
 	keyScaling  = "input_scaling"
 	keyOffsets  = "offsets"
 	keyCodebook = "codebook"
+	keyMemory   = "site_memory" // optional
 
 	flownInputs = "flown"
 )
@@ -29,6 +31,7 @@ type Model struct {
 	Scaling   Scaling
 	Codebook  Codebook
 	TrainedOn string
+	Memory    shadows.Stored // of the site that it was tuned to, if any
 }
 
 // Scaling turns an input x into what the network takes, (x − mean)/deviation.
@@ -64,6 +67,11 @@ func (m *Model) File() (*modelfile.Model, error) {
 	file := modelfile.New(Name, m.TrainedOn)
 	file.Metadata[keyInputs] = flownInputs
 	m.Network.Save(file.Tensors, "")
+	if len(m.Memory) > 0 {
+		if err := modelfile.SetJSON(file, keyMemory, m.Memory); err != nil {
+			return nil, err
+		}
+	}
 	return file, errors.Join(
 		modelfile.SetJSON(file, keyNames, InputNames()), modelfile.SetJSON(file, keyScaling, m.Scaling),
 		modelfile.SetJSON(file, keyOffsets, lattice), modelfile.SetJSON(file, keyCodebook, m.Codebook),
@@ -113,8 +121,23 @@ func (m *Model) readMetadata(file *modelfile.Model) error {
 	if len(m.Scaling.Mean) != Inputs || len(m.Scaling.Deviation) != Inputs || slices.Min(m.Scaling.Deviation) <= 0 {
 		return fmt.Errorf("its %s needs a mean, and a deviation above 0, for each of %d inputs", keyScaling, Inputs)
 	}
-	m.Codebook, err = modelfile.JSON[Codebook](file, keyCodebook)
-	return err
+	if m.Codebook, err = modelfile.JSON[Codebook](file, keyCodebook); err != nil {
+		return err
+	}
+	return m.readMemory(file)
+}
+
+func (m *Model) readMemory(file *modelfile.Model) (err error) {
+	if _, has := file.Metadata[keyMemory]; !has {
+		return nil
+	}
+	if m.Memory, err = modelfile.JSON[shadows.Stored](file, keyMemory); err != nil {
+		return err
+	}
+	if err := m.Memory.Check(); err != nil {
+		return fmt.Errorf("its %s %w", keyMemory, err)
+	}
+	return nil
 }
 
 func (m *Model) fits(routes []policies.Route) error {

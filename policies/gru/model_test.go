@@ -60,6 +60,7 @@ func TestAModelThatDoesNotFitIsRefusedWithTheRemedy(t *testing.T) {
 		"offsets reach 3":      set(keyOffsets, `{"reach": 3, "spacing_beamwidths": 0.56}`),
 		"input_scaling needs":  set(keyScaling, `{"mean": [], "deviation": []}`),
 		"route bs has another": set(keyCodebook, `{"oversampling": [1, 4]}`),
+		"site_memory has":      set(keyMemory, `[{"edges": [{"kind": -1}]}]`),
 		"fc.weight":            func(file *modelfile.Model) { delete(file.Tensors, "fc.weight") },
 	} {
 		file, path := readTiny(t), filepath.Join(t.TempDir(), "m.safetensors")

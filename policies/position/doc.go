@@ -73,5 +73,5 @@
 // deep inside a mapped shadow, that route's deep shadows are ignored for 5 s.
 //
 // With control.map: none the policy reacts to blockage as track does, but its filter still finds
-// the new beam sooner.
+// the new beam sooner. [Guide.Remembering] adds a memory of where routes were lost, for gru.
 package position

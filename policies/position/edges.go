@@ -108,14 +108,21 @@ func (p *Guide) noteClear(g *pursuit.Grid) {
 	*last = now
 }
 
+// confirmation is the periods for which a beam must stay away to count as cut.
+const confirmation = 5
+
+// faded reports whether a route's beam is weak, or is sought and not found.
+func (p *Guide) faded(route int) bool {
+	c := &p.Contacts[route]
+	return c.Locked && c.Weak || !c.Locked && (c.Wanted || route == p.Serving)
+}
+
 // NoteCuts takes a beam that has stayed weak or lost for longer than a recovery
 // takes to have been cut by the edge that it was near. Survey must call it.
 func (p *Guide) NoteCuts() {
-	const confirmation = 5 // periods
 	kept := p.sightings[:0]
 	for _, s := range p.sightings {
-		c := &p.Contacts[s.route]
-		s.faded = s.faded || c.Locked && c.Weak || !c.Locked && (c.Wanted || s.route == p.Serving)
+		s.faded = s.faded || p.faded(s.route)
 		if p.Now-s.at < confirmation*p.Period {
 			kept = append(kept, s)
 		} else if s.faded && s.edge != (edgeKey{}) {

@@ -2,6 +2,7 @@ package position
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -34,7 +35,7 @@ func (c Clearance) Most() float64 { return c.Expected + c.Tolerance }
 
 // Clearance returns that of a route some time from now.
 func (p *Guide) Clearance(g *pursuit.Grid, ahead sim.Time) Clearance {
-	if !p.Site.Map.Known {
+	if !p.Site.Map.Known || slices.Contains(p.overruled, g.Index) {
 		return Clearance{Expected: p.edges.limit}
 	}
 	p.Operations += clearanceOperations

@@ -43,6 +43,7 @@ type Guide struct {
 	edges     *edgeMap
 	sights    sights
 	sightings []sighting
+	overruled []int // the routes on which a memory of the site knows better than the map
 }
 
 // Guides returns what makes each drone's guide for one run. The guides

@@ -17,6 +17,9 @@ type Contact struct {
 	Assumed bool
 	Wanted  bool // set by the guide: worth finding and following
 	Doubted bool // its probes left it unclear where the beam is
+	// Imminent is set by the guide for a route that is about to be cut or to clear, so that the moment is not missed by
+	// a period. If it serves, it is probed several times a period. If it is wanted, it is searched without rest, and its failures don't count.
+	Imminent bool
 
 	failures   int16    // of searches, in a row
 	searchedAt sim.Time // when the last search gave up
@@ -43,6 +46,9 @@ type BeamState struct {
 
 // Failures returns how many searches in a row have found no clear main lobe.
 func (c *Contact) Failures() int { return int(c.failures) }
+
+// SearchedAt returns when a search last ended without a clear main lobe, or 0 if none has.
+func (c *Contact) SearchedAt() sim.Time { return c.searchedAt }
 
 // Recovering reports whether the beam has just slipped, and is being sought nearby.
 func (c *Contact) Recovering() bool { return c.recovery.active }

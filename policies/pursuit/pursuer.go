@@ -53,16 +53,17 @@ type Pursuer struct {
 	Share      float64
 	Operations float64 // of the decision in hand
 
-	guide     Guide
-	states    *statePool
-	shared    *shared
-	probes    []policies.Beam
-	samples   []sample
-	searching int         // the route that the probes are a search of, or none
-	askedAt   sim.Time    // when the last period began, or −1 if a search may have outlasted it
-	rounds    int         // of probes of the locked routes, in this period
-	roundOver bool        // the decision in hand has yet to act on a round
-	rest      [2]sim.Time // until when searches of each cost class must wait
+	guide      Guide
+	states     *statePool
+	shared     *shared
+	probes     []policies.Beam
+	samples    []sample
+	searching  int         // the route that the probes are a search of, or none
+	askedAt    sim.Time    // when the last period began, or −1 if a search may have outlasted it
+	rounds     int         // of probes of the locked routes, in this period
+	monitoring bool        // the probes are a further round of a route whose cut is imminent
+	roundOver  bool        // the decision in hand has yet to act on a round
+	rest       [2]sim.Time // until when searches of each cost class must wait
 }
 
 // Unattached is [Pursuer.Serving] for a drone with no route.
@@ -164,7 +165,12 @@ func (p *Pursuer) begin(seen *policies.Observation, decision *policies.Decision)
 		p.startPeriod()
 	case p.searching == none:
 		p.digestTracking(seen)
-		p.endRound()
+		if p.monitoring && p.Now-p.PeriodAt >= p.Period {
+			p.serve(decision)
+			p.startPeriod()
+		} else {
+			p.endRound()
+		}
 	default:
 		found := p.digestSearch(seen)
 		p.serve(decision)
@@ -186,6 +192,9 @@ func (p *Pursuer) finish(decision *policies.Decision) {
 	}
 	if len(p.probes) == 0 {
 		p.search()
+	}
+	if len(p.probes) == 0 {
+		decision.Pause = p.monitor()
 	}
 	decision.Probes, decision.Cost.Operations = p.probes, p.Operations
 }

@@ -39,6 +39,7 @@ func (p *Pursuer) orderSearch(g *Grid) {
 		p.Operations += float64(cellOperations * len(s.cells))
 	}
 	if p.probes = s.next(p.probes, g, &centre, p.burst(g), p.Now, p.Pace(g)); len(p.probes) == 0 {
+		c.Imminent = c.Imminent && s.airtime > 0 // with nothing to probe it would start again for ever
 		p.endSearch(g)
 	}
 }
@@ -55,7 +56,7 @@ func (p *Pursuer) mostDue() int {
 		rank := sim.Time(-1)
 		switch {
 		case c.recovery.active:
-		case !c.Wanted || p.Blind(g) || !c.search.active && p.Now < p.rest[costClass(g)] || c.Locked && (!c.Weak || p.guide.Shadowed(g)):
+		case !c.Wanted || p.Blind(g) || !c.search.active && !c.Imminent && p.Now < p.rest[costClass(g)] || c.Locked && (!c.Weak || p.guide.Shadowed(g)):
 			continue
 		case !c.search.active:
 			rank = c.searchedAt
@@ -119,7 +120,9 @@ func (p *Pursuer) endSearch(g *Grid) {
 	case g.Relayed && s.airtime > 0:
 		rest = 0
 	}
-	c.failures = c.failures%(math.MaxInt16-1) + 1
+	if !c.Imminent {
+		c.failures = c.failures%(math.MaxInt16-1) + 1
+	}
 	s.active, c.searchedAt, p.rest[costClass(g)] = false, p.Now, p.Now+rest
 }
 

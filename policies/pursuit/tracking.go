@@ -2,12 +2,13 @@ package pursuit
 
 import (
 	"github.com/skybeam-sim/skybeam/policies"
+	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // startPeriod orders the first probes of the locked routes.
 func (p *Pursuer) startPeriod() {
-	p.PeriodAt, p.rounds = p.Now, 0
+	p.PeriodAt, p.rounds, p.monitoring = p.Now, 0, false
 	p.guide.Survey()
 	for route := range p.Contacts {
 		switch c := &p.Contacts[route]; {
@@ -45,6 +46,21 @@ func (p *Pursuer) orderRound() {
 		c.Probes, c.Doubted = len(p.probes)-before, false
 	}
 	p.rounds++
+}
+
+// monitor orders a further round of the serving route if its cut is imminent, and returns
+// the pause before it. Such rounds may outlast the period.
+func (p *Pursuer) monitor() (pause sim.Time) {
+	if !p.Connected() || !p.Contacts[p.Serving].Imminent {
+		return 0
+	}
+	p.Contacts[p.Serving].Doubted = true
+	if p.orderRound(); len(p.probes) == 0 {
+		return 0
+	}
+	p.monitoring, p.askedAt = true, -1
+	const rounds = 8 // in a period, at most
+	return min(sim.Second, p.Period/rounds)
 }
 
 // endRound has the guide review a period's first round. Nothing may follow it before [Pursuer.finish].

@@ -34,7 +34,7 @@ func courseFor(scenario *scenarios.Scenario) (*course, error) {
 	first.Codebook.Oversampling = oversamplings(scenario)
 	excerpt := newExcerpt(scenario)
 	worlds := excerpt.worldsFor(roundSteps)
-	return &course{subject: "the scenario " + scenario.Name, newWorld: excerpt.world, first: *first, rounds: 3, epochs: 3, flown: worlds, validated: max(2, worlds/2), rate: 0.001}, nil
+	return &course{subject: "the scenario " + scenario.Name, newWorld: excerpt.world, first: *first, rounds: 3, epochs: 3, flown: worlds, validated: max(2, worlds/2), remembered: worlds, rate: 0.001}, nil
 }
 
 func embeddedFile() (*modelfile.Model, error) {

@@ -22,7 +22,8 @@
 //
 // Tuning to a scenario starts from the embedded model. It flies at most 16 of the scenario's drones
 // at once, with the probes slowed so that they cost each drone the same share of airtime. It flies
-// fewer steps where the channel has many rays.
+// fewer steps where the channel has many rays. The model that is kept then flies one more round, world
+// after world, to fill its memory of the site.
 //
 // An export has sequences of 32 steps: the inputs, the labels serve, probe and handoff, their
 // weights, each sequence's flight, a test mark on every fourth world, and the metadata as JSON.

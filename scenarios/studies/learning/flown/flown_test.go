@@ -9,8 +9,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/skybeam-sim/skybeam/policies/gru"
 	"github.com/skybeam-sim/skybeam/policies/pursuit"
+	"github.com/skybeam-sim/skybeam/policies/shadows"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/learning"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -31,6 +34,7 @@ func downtown(set ...string) *scenarios.Scenario {
 func shortCourse(scenario *scenarios.Scenario) *course {
 	c := must(courseFor(scenario))
 	c.rounds, c.epochs, c.flown, c.validated = 2, 1, 2, 1
+	c.remembered = min(c.remembered, 2)
 	return c
 }
 
@@ -61,6 +65,20 @@ func TestCancellingLeavesAModelAndSparesTheEmbeddedOne(t *testing.T) {
 	}
 	if !slices.Equal(before, embedded.Weights()) {
 		t.Error("training changed the embedded model")
+	}
+}
+
+func TestATunedModelRemembersItsSite(t *testing.T) {
+	c := shortCourse(downtown("radio.diffraction=false", "control.map=none", "duration=5s"))
+	c.rounds = 0
+	model := must(gru.Load(must(c.train(t.Context(), learning.Settings{Seed: 1}))))
+	view := model.Memory.Memory().Find(r3.Vec{Z: 6})
+	if view == nil {
+		t.Fatal("nothing is remembered from the station")
+	}
+	// The north tower's corner at (50, 6) casts an edge through (100, 12).
+	if got := view.Clearance(shadows.Look(r3.Vec{Z: 6}, r3.Vec{X: 100, Y: 11, Z: 50}, 0)); !(got > 0.6 && got < 1.4) {
+		t.Errorf("1 m from a tower's shadow, the remembered clearance is %.2f m", got)
 	}
 }
 

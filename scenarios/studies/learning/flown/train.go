@@ -27,6 +27,7 @@ type course struct {
 	first            gru.Model
 	rounds, epochs   int
 	flown, validated int // worlds in each round
+	remembered       int // worlds that the best model then flies, to learn the site
 	rate             float64
 }
 
@@ -102,6 +103,9 @@ func (t *trainer) run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	if t.remembered > 0 {
+		return t.remember(ctx)
 	}
 	return nil
 }
