@@ -125,7 +125,7 @@ var others = [][2]string{
 	{"loss", "4dB"}, {"switch_time", "30us"}, {"[].stations", "[east]"}, {"ping_pong", "1ms"}, {"q_out", "-20dB"}, {"q_in", "30dB"}, {"t310", "50ms"},
 	{"surfaces[].navigation.level_error", "2m"}, {"surfaces[].navigation.height_error", "2m"}, {"surfaces[].navigation.correlation", "50ms"},
 	{"pilot_period", "20us"}, {"power_boost", "0dB"}, {"max-min).window", "1s"}, {"n311", "10"},
-	{").network", "false"}, {"rounds", "2"}, {"candidates", "10"}, {"elite", "3"}, {"starts", "20"}, {"hysteresis", "20dB"}, {"buffer", "10kB"},
+	{").network", "false"}, {"gru).memory", "false"}, {"rounds", "2"}, {"candidates", "10"}, {"elite", "3"}, {"starts", "20"}, {"hysteresis", "20dB"}, {"buffer", "10kB"},
 }
 
 // elsewhere matches the keys that are no part of a run's outcome, name a
