@@ -123,6 +123,39 @@ func TestTCPFillsItsShareUnderEverySchedulerAndBehindARelay(t *testing.T) {
 	}
 }
 
+// brokenFirstHop gives, by the radio's direction, a flight that hides the first hop of a relay from 0.5 s to 1 s.
+var brokenFirstHop = map[string]string{
+	"downlink": "stations: [{name: uav, position: null, mobility: {model: path, points: [[100, 0, 40], [100, 15, 40], [100, 0, 40]], speed: 20m/s}}]",
+	"uplink": `
+city: {buildings: [{name: fence, footprint: [[105, 45], [150, 45], [150, 50], [105, 50]], height: 80m}]}
+users: [{name: walker, mobility: {model: path, points: [[100, 100, 40], [115, 100, 40], [100, 100, 40]], speed: 20m/s}}]`,
+}
+
+func flyBrokenFirstHop(t *testing.T, direction, traffic string) result {
+	t.Helper()
+	return fly(t, extended(t, backhauled, brokenFirstHop[direction]), "oracle",
+		"duration=1.5s", "radio.direction="+direction, "users.walker.power=0dBm", "users.walker.traffic="+traffic)
+}
+
+// Commands are late for all of the outage but its last 40 ms, whatever goes the other way.
+func TestNoCommandPassesABrokenHopOfARelay(t *testing.T) {
+	for direction, other := range map[string]string{"downlink": "uplink", "uplink": "downlink"} {
+		r := flyBrokenFirstHop(t, direction, fmt.Sprintf("[{model: command, period: 5ms, direction: %s}, {model: tcp, direction: %s}]", direction, other))
+		near(t, direction+": the late commands", r.get("late_command_fraction"), (0.5-0.04)/1.5, 0.02)
+	}
+}
+
+// A timeout halves Reno's window of 64 segments, which then takes 25.6 round trips to 90% of that, after at most 5 of slow start.
+// The relay adds up to two frames to a round trip.
+func TestTCPRecoversBehindARelayAtRenosPace(t *testing.T) {
+	for direction := range brokenFirstHop {
+		r := flyBrokenFirstHop(t, direction, "{model: tcp, congestion: reno, rtt: 10ms, window: 93440B}")
+		if got := r.get("tcp_recovery_ms"); !(got > 25.6*10 && got < 30.6*12) || r.get("tcp_timeouts") != 1 {
+			t.Errorf("%s: TCP recovers in %v ms from %v timeouts", direction, got, r.get("tcp_timeouts"))
+		}
+	}
+}
+
 func TestFlowsAreSetAndInheritedByName(t *testing.T) {
 	base := hover + "    traffic: [{model: video, deadline: 9ms}, {name: stick, model: command}, tcp]\n"
 	more := "drones: [{name: scout, traffic: [{name: stick, deadline: 7ms}, {name: tcp, remove: true}, {name: up, model: tcp, direction: uplink}]}]"

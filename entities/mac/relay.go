@@ -141,8 +141,7 @@ func (r *relay) Serve(from, until sim.Time, bits float64, total *traffic.Flow, _
 	for i, a := range r.cell.roster {
 		part := min(r.claims[i], most)
 		if r.uplink {
-			part = a.bearer.Serve(from, until, part, &a.usage.Flow, a.Deliver)
-			a.queued = max(0, a.queued-part)
+			part = a.deliverRelayed(from, until, part)
 		} else {
 			a.queued += part
 		}
@@ -183,8 +182,17 @@ func (r *relay) carry(a *Account, from, until sim.Time, bits float64) (sent floa
 		a.queued += bits
 		return bits
 	}
+	return a.deliverRelayed(from, until, bits)
+}
+
+// deliverRelayed sends up to so many of the bits that have crossed the first hop over the second.
+func (a *Account) deliverRelayed(from, until sim.Time, bits float64) (sent float64) {
 	sent = a.bearer.Serve(from, until, bits, &a.usage.Flow, a.Deliver)
-	a.queued = max(0, a.queued-sent)
+	if a.queued = max(0, a.queued-sent); a.queued > 0 && a.Flows() != nil {
+		// What a flow that is now cut off has left must not carry another past a broken first hop.
+		demand := a.bearer.Demand()
+		a.queued = min(a.queued, demand.Backlog+demand.Inflow*(a.mac.clock.Now()-until).Seconds())
+	}
 	return sent
 }
 
