@@ -172,6 +172,12 @@ func (c *console) scorePredictor(command *cobra.Command, flags *exampleFlags, te
 }
 
 func (c *console) scoreFlown(command *cobra.Command, flags *exampleFlags, name string, pilot flown.Pilot) error {
+	if flags.scenario.Learning.Examples == scenarios.History {
+		if argument := flags.scenario.SetBy("learning"); argument != "" {
+			return badInput("%s: would have no effect, as this model is scored in flight and not on a history; remove it, and size the test with --set seeds=N or duration=T", argument)
+		}
+		c.log.Info().Msg("this model did not learn from a history, so it is scored in flight, without the scenario's learning keys")
+	}
 	score, err := flown.Score(command.Context(), flags.scenario, pilot, flags.workers)
 	if err != nil {
 		return err

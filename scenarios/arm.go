@@ -53,9 +53,10 @@ func (s *Scenario) wasted(arm Arm) *Slot {
 
 func (p Policy) isPassive() bool { return p.slot.passive != "" && p.Name == p.slot.passive }
 
-// CheckSet refuses a --set of a policy that none of some arms would fly, as it would be dropped in silence.
+// CheckSet refuses a --set of a policy that none of some arms would fly, as it would be dropped in silence,
+// and a key that only another policy would use.
 func (s *Scenario) CheckSet(arms []Arm) error {
-	var faults []error
+	faults := s.checkBoosts(arms)
 	for _, slot := range Slots {
 		keeps := func(arm Arm) bool {
 			_, replaces := arm.Policy(slot)
@@ -75,11 +76,14 @@ func (s *Scenario) CheckSet(arms []Arm) error {
 }
 
 // SetOf returns the --set that gave the policy of a slot, or one of its options. It is empty if none did.
-func (s *Scenario) SetOf(slot *Slot) string {
+func (s *Scenario) SetOf(slot *Slot) string { return s.SetBy(slot.Key()) }
+
+// SetBy returns the --set that gave a key, or one below it. It is empty if none did.
+func (s *Scenario) SetBy(key string) string {
 	if s.document == nil {
 		return ""
 	}
-	return s.document.SetBy(slot.Key())
+	return s.document.SetBy(key)
 }
 
 // Asks reports whether the study asks for a policy in a slot, so that some run must use that slot.

@@ -31,6 +31,7 @@ type Scenario struct {
 	logs       []logSpan
 	doubts     []string // the warnings about files, as caveats
 	moreDoubts int      // those past the bound
+	swept      bool     // it is one of a sweep's combinations
 	recorded   bool     // it comes from a trace, and so has been flown
 }
 

@@ -209,6 +209,7 @@ func TestNetworksThatCantWorkAreRefused(t *testing.T) {
 		`no station, surface, drone or user "nobody"`: {"stations.uav.facing.toward=nobody"},
 		"can't face itself":                           {"stations.uav.facing.between=[uav, bs]"},
 		"wobble: has no effect on a station":          {"stations.uav.wobble.attitude=1deg"},
+		"energy.bias: has no effect":                  {two, "energy.bias=1mW"},
 		"facing.lag: has no effect":                   {"stations.uav.facing.lag=1s"},
 	} {
 		if _, err := tryLoad(t, backhauled, set...); err == nil || !strings.Contains(err.Error(), want) {

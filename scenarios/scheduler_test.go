@@ -83,6 +83,25 @@ func TestAGrantedPowerActsAsTheSendersOwnWould(t *testing.T) {
 	}
 }
 
+func TestABoostThatNoSchedulerWouldUseIsRefused(t *testing.T) {
+	for set, want := range map[string]string{
+		"seed=1":                                 "never moves power",
+		"stations.bs.scheduler=deadline":         "never moves power",
+		"policies.scheduler=max-min:power=false": "never moves power",
+		"radio.direction=uplink":                 "has no effect on the uplink",
+		"stations.bs.scheduler=max-min":          "",
+		"compare=[{scheduler: max-min}]":         "",
+	} {
+		scenario := load(t, hover, "stations.bs.power_boost=6dB", set)
+		if err := scenario.CheckSet([]scenarios.Arm{{}}); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %q", set, err, want)
+		}
+	}
+	if err := load(t, hover, "stations.bs.power_boost=6dB").CheckSet([]scenarios.Arm{{}, evenly(1, 1).arm(0)}); err != nil {
+		t.Errorf("beside an arm that may use it: %v", err)
+	}
+}
+
 // Waiting for a turn saves airtime up, which must not be granted cheaply and then spent at the peak.
 func TestSavedAirtimeKeepsItsPower(t *testing.T) {
 	scenario := load(t, pairOf("[80, 0, 40]"), wall, "surfaces.ris={switch_time: 1ms, dwell: 9}", "stations.bs={power: 1W, power_boost: 10dB}")

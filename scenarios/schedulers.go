@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,6 +57,25 @@ func (s *Scenario) ownSchedulerSet() string {
 		}
 	}
 	return ""
+}
+
+// checkBoosts refuses a power_boost that no run would use, under some arms or the scenario's own. A sweep may vary the scheduler beside it.
+func (s *Scenario) checkBoosts(arms []Arm) (faults []error) {
+	usual := options.Defaults[mac.Spec]().PowerBoost
+	for i := 0; i < len(s.Stations) && s.document != nil && !s.recorded && !s.swept; i++ {
+		station, key := &s.Stations[i], fmt.Sprintf("stations[%d].power_boost", i)
+		mayBoost := func(arm Arm) bool {
+			return scheduler.MayBoost(cmp.Or(s.Complete(arm).Scheduler, &station.Scheduler).Config)
+		}
+		switch {
+		case station.PowerBoost == usual:
+		case s.Radio.Uplink():
+			faults = append(faults, s.document.Faultf(key, "has no effect on the uplink; remove it"))
+		case !slices.ContainsFunc(slices.Concat(arms, s.Compare, []Arm{{}}), mayBoost):
+			faults = append(faults, s.document.Faultf(key, "has no effect, as the station's scheduler never moves power; remove it, or use the scheduler max-min"))
+		}
+	}
+	return faults
 }
 
 // dropSchedulers takes those of the stations out of the keys that a complete arm replaces, or that no file may choose.

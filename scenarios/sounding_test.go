@@ -31,7 +31,9 @@ func TestTheEstimatorsOperationsDelayThePattern(t *testing.T) {
 // With every pattern, least squares is the sounding of a station without the key, so their noise must cost the same.
 func TestFewPilotsHaveTheNoiseOfAFullSounding(t *testing.T) {
 	noisy := []string{"duration=200ms", "stations.bs={switch_time: 0s, power: 9dBm}", "control={pilot: 1ns, precoder_period: 1ms, latency: 0s}", "link_failure={q_out: -100dB, q_in: -100dB}"}
-	carried := func(more ...string) float64 { return fly(t, sounded, "oracle", with(noisy, more...)...).get("throughput_mbps") }
+	carried := func(more ...string) float64 {
+		return fly(t, sounded, "oracle", with(noisy, more...)...).get("throughput_mbps")
+	}
 	plain := carried()
 	atMost(t, "what noise leaves", plain/carried("control.pilot=100ns"), 0.8)
 	near(t, "least squares over a full sounding", carried("stations.bs.sounding={share: 100%, estimator: least-squares}")/plain, 1, 0.03)

@@ -163,7 +163,7 @@ func (s *Study) Scenario(combination int, set ...string) (*Scenario, error) {
 }
 
 func (s *Study) wire(keys Keys, document *options.Document) (*Scenario, error) {
-	scenario := &Scenario{Keys: keys, document: document, sources: s.sources}
+	scenario := &Scenario{Keys: keys, document: document, sources: s.sources, swept: len(s.Keys) > 0}
 	scenario.Name = s.Name
 	if err := scenario.wire(&s.shelf); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/entities"
+	"github.com/skybeam-sim/skybeam/entities/score"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/mobility"
@@ -62,6 +63,7 @@ func (s *Scenario) wire(loaded *shelf) error {
 	w.checkArms()
 	w.checkPilots()
 	w.checkHandovers()
+	w.checkBias()
 	return errors.Join(w.faults...)
 }
 
@@ -179,5 +181,11 @@ func (w *wiring) checkHandovers() {
 func (w *wiring) checkPilots() {
 	if w.Control.PilotPeriod != 0 && !slices.ContainsFunc(w.Stations, func(s entities.StationSpec) bool { return s.Multiplexes() }) {
 		w.object("control.pilot_period", "has no effect, as no station has a digital precoder; remove it, or give a station rf_chains above 1")
+	}
+}
+
+func (w *wiring) checkBias() {
+	if w.Energy.Bias != options.Defaults[score.Energy]().Bias && !slices.ContainsFunc(w.Surfaces, func(s world.SurfaceSpec) bool { return s.Mode == world.Active }) {
+		w.object("energy.bias", "has no effect, as no surface amplifies; remove it, or give a surface mode: active")
 	}
 }

@@ -23,3 +23,14 @@ func Lends(config policies.SchedulerConfig) bool {
 	_, owned := config.(*Owned)
 	return !owned
 }
+
+// MayBoost reports whether a scheduler may send above a station's usual power, as any that is not built in may.
+func MayBoost(config policies.SchedulerConfig) bool {
+	switch config := config.(type) {
+	case *Owned, *RoundRobin, *ProportionalFair, *Deadline:
+		return false
+	case *MaxMin:
+		return config.Power
+	}
+	return true
+}
