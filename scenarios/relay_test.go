@@ -57,6 +57,7 @@ city: {buildings: [{name: low, footprint: [[140, -50], [150, -50], [150, 80], [1
 		{"three users", []string{"users.walker.count=3"}, harmonic(backhaul, access) / 3},
 		{"round robin", []string{"users.walker.count=3", "stations.uav.scheduler=round-robin", "stations.bs.scheduler=round-robin"}, harmonic(backhaul, access) / 3},
 		{"uplink", []string{"radio.direction=uplink", "users.walker.power=-2dBm"}, harmonic(shannon(-5, 32), shannon(-2, 8))},
+		{"a flow against the radio", []string{"users.walker={power: -15dBm, traffic: {model: full-buffer, direction: uplink}}"}, harmonic(shannon(-5, 32), shannon(-15, 8))},
 		{"an ideal backhaul", []string{"stations.uav.backhaul=null"}, access},
 		{"a donor with nine of its own", []string{"radio.interference=false"}, backhaul / 10},
 		{"two relays", []string{"users.walker.mobility.position=[200, 100, 40]", "radio.interference=false"}, harmonic(backhaul, shannon(-5, 32))},

@@ -220,7 +220,7 @@ func (a *Account) follow(delay sim.Time) {
 		path.ReverseCost = a.rate.Efficiency / a.reverse
 	}
 	if r := a.Cell().relay; r != nil {
-		path = traffic.Path{ReverseCost: max(path.ReverseCost, r.path.ReverseCost), Delay: delay + r.path.Delay, Hold: r.path.Hold + 2*a.mac.medium.Frame}
+		path = traffic.Path{ReverseCost: r.reverseCost(path.ReverseCost, a.fullRate()), Delay: delay + r.path.Delay, Hold: r.path.Hold + 2*a.mac.medium.Frame}
 	}
 	a.bearer.Follow(path)
 }

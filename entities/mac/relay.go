@@ -102,6 +102,16 @@ func (r *relay) Follow(path traffic.Path) { r.path = path }
 // Discard implements [traffic.Bearer]. A backhaul never changes its station.
 func (*relay) Discard(*traffic.Flow) {}
 
+// reverseCost returns [traffic.Path.ReverseCost] over both hops, given that and the rate of a terminal's own. It is their
+// mean by airtime, but no less than the backhaul's, whose donor must not carry more than it could.
+func (r *relay) reverseCost(own, rate float64) float64 {
+	backhaul := r.backhaul.fullRate()
+	if own <= r.path.ReverseCost || rate == 0 || backhaul == 0 {
+		return max(own, r.path.ReverseCost)
+	}
+	return (own*backhaul + r.path.ReverseCost*rate) / (backhaul + rate)
+}
+
 // claim returns the bits that a terminal has for the backhaul.
 func (r *relay) claim(a *Account) float64 {
 	switch {
