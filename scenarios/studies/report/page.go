@@ -21,7 +21,7 @@ var files embed.FS
 
 // scripts are in the order in which their constants are first needed.
 var scripts = []string{
-	"data", "words", "elements", "figure", "marks", "axes", "player", "lane", "timelines", "city", "run", "comparison", "batch", "heat", "start",
+	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines", "city", "run", "comparison", "batch", "heat", "start",
 }
 
 // Page is a report, ready to be written.
