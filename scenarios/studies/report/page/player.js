@@ -1,5 +1,11 @@
 // The instant, the span and the drone that the figures show, and the bar that moves them.
 
+/**
+ * @typedef {{building: number, blocker: number, name: string, height: number, from: number[], to: number[]}} Marked
+ *   What is in the way of the chosen outage, and the hop that it cuts as [x, y, z]. It is one of the city's buildings or
+ *   one of the moving blockers, and the other index is -1.
+ */
+
 class Player {
   time = 0;
   from = 0;
@@ -10,6 +16,10 @@ class Player {
   onTime = [];
   /** Called when the span or the drone changes. @type {(() => void)[]} */
   onView = [];
+  /** @type {Marked|null} */
+  marked = null;
+  /** @type {(() => void)[]} */
+  onMark = [];
 
   /** @param {number} duration */
   constructor(duration) {
@@ -35,6 +45,12 @@ class Player {
   goTo(time, drone) {
     this.playing = false;
     this.seek(time, drone);
+  }
+
+  /** @param {Marked|null} marked */
+  mark(marked) {
+    this.marked = marked;
+    this.onMark.forEach(listener => listener());
   }
 
   /** @param {number} factor */
