@@ -50,6 +50,14 @@ func TestTheOracleIsTheCeilingOnAnySurface(t *testing.T) {
 	}
 }
 
+// With a dwell of 1, turns cost each user half. That is no gain for a second drone, but it is for three more.
+func TestTheOracleSharesASurfaceOnlyWhereAllTogetherGain(t *testing.T) {
+	set := []string{"radio.diffraction=true", "city.buildings.wall.footprint=[[20, -5], [25, -5], [25, 0.3], [20, 0.3]]", "surfaces.ris={dwell: 1, switch_time: 2ms}"}
+	alone := fly(t, behind, "oracle", with(set, "drones.scout.count=1")...).get("throughput_mbps")
+	near(t, "the first of two drones", fly(t, behind, "oracle", with(set, "drones.scout.count=2")...).ofDrone(0, "throughput_mbps"), alone/2, 0.01*alone/2)
+	near(t, "the worst of four", fly(t, behind, "oracle", set...).get("worst_throughput_mbps"), alone/4/2, 0.02*alone/8)
+}
+
 func TestAWeakStreamTakesNoPowerFromThoseBesideIt(t *testing.T) {
 	set := []string{"stations.bs.rf_chains=2", "drones.scout.count=1"}
 	const pair = behind + "  - {name: clear, mobility: {model: fixed, position: [40, -30, 10]}}\n"

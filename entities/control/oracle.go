@@ -20,6 +20,7 @@ type oracleController struct {
 	roots             []*mac.Cell            // of the stations that are no relays
 	associator        *associator            // nil unless it weighs the stations' loads
 	watchesRelays     bool                   // for the first terminal that has a choice of one
+	offers            []surfaceOffer         // scratch
 	outcome           Outcome
 }
 
@@ -76,6 +77,9 @@ func (o *oracleController) Follow() {
 		for _, c := range o.served {
 			o.take(c, o.choose(c, oracle.AnyStation))
 		}
+	}
+	for _, turns := range o.MAC.Turns {
+		o.share(turns)
 	}
 	if o.watchesRelays && slices.ContainsFunc(o.served, o.mayChooseRelay) {
 		o.watchesRelays = false

@@ -81,9 +81,12 @@ func turnFor(spec *world.SurfaceSpec, owned float64) sim.Time {
 	return max(shortestTurn, sim.Seconds((spec.Dwell+1)*spec.SwitchTime.Seconds()/min(1, owned))-spec.SwitchTime)
 }
 
-// Cost returns the b/s/Hz that taking turns would cost a terminal with that efficiency on a route.
-// A second user brings the turns on the first as well, and is charged for both.
-func (t *Turns) Cost(a *Account, r *world.Route, efficiency float64) float64 {
+// Users returns the number of terminals in line.
+func (t *Turns) Users() int { return len(t.users) }
+
+// Cost returns the b/s/Hz that taking turns would cost a terminal with that efficiency on a route, and the share
+// of its bits that each of several users loses. A second user brings the turns on the first as well, and is charged for both.
+func (t *Turns) Cost(a *Account, r *world.Route, efficiency float64) (cost, share float64) {
 	owned, others, lone := a.owned, 0, 0.0
 	for _, user := range t.users {
 		if user != a {
@@ -92,12 +95,13 @@ func (t *Turns) Cost(a *Account, r *world.Route, efficiency float64) float64 {
 	}
 	switch others {
 	case 0:
-		return 0
+		efficiency = 0
 	case 1:
 		efficiency += lone
 	}
 	pace := t.pace(r)
-	return efficiency * pace.SwitchTime.Seconds() / (min(1, owned) * (turnFor(pace, owned) + pace.SwitchTime).Seconds())
+	round := min(1, owned) * (turnFor(pace, owned) + pace.SwitchTime).Seconds()
+	return efficiency * pace.SwitchTime.Seconds() / round, pace.SwitchTime.Seconds() / round
 }
 
 // Overbooked reports whether the users, of several stations, own more airtime than the surface has.

@@ -38,7 +38,9 @@ func (t *truth) Prospect(route int) oracle.Prospect {
 	}
 	if turns := k.mac.TurnsOf(r); turns != nil && prospect.Efficiency > 0 {
 		const least = 1e-6 // of the efficiency: a route that costs others more than it gains still beats none
-		net := prospect.Efficiency - turns.Cost(t.Account, r, prospect.Efficiency)
+		cost, share := turns.Cost(t.Account, r, prospect.Efficiency)
+		net := prospect.Efficiency - cost
+		prospect.Alone, prospect.InTurns = t.endToEnd(r, prospect.Efficiency), t.endToEnd(r, (1-share)*prospect.Efficiency)
 		prospect.Efficiency, prospect.Burdens = max(least*prospect.Efficiency, net), net < 0
 	}
 	prospect.Climbed, prospect.Efficiency = climbed, t.endToEnd(r, prospect.Efficiency)

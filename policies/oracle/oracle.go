@@ -39,6 +39,8 @@ type Prospect struct {
 	SNR  float64 // as a ratio
 	// Efficiency is in b/s/Hz over the band, less what pilots and taking turns on a surface would cost.
 	Efficiency float64
+	// Alone and InTurns are the efficiency with the route's surface to itself, and as one of several users.
+	Alone, InTurns float64
 	// Climbed says that there were several rays, among which a better beam may have been missed.
 	Climbed bool
 	// Burdens says that its turns on a surface would cost the others more than it carries.
@@ -64,8 +66,12 @@ const AnyStation = -1
 
 // Choose returns the best prospect of the routes of a station and its relays, whose Efficiency is 0 if none
 // would do. Trying the likeliest route first lets it pass over most others.
-func (p *Policy) Choose(truth Truth, station, likeliest int) (best Prospect) {
-	offered := func(route int) bool { return station == AnyStation || p.stations[route] == station }
+func (p *Policy) Choose(truth Truth, station, likeliest int) Prospect {
+	return p.ChooseAmong(truth, func(route int) bool { return station == AnyStation || p.stations[route] == station }, likeliest)
+}
+
+// ChooseAmong is [Policy.Choose] among the routes that are offered.
+func (p *Policy) ChooseAmong(truth Truth, offered func(route int) bool, likeliest int) (best Prospect) {
 	if offered(likeliest) {
 		best = truth.Prospect(likeliest)
 	}
