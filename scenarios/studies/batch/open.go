@@ -100,7 +100,7 @@ func (r *Results) read(table *parquet.File) error {
 	})
 }
 
-// addedMetric is the one that the first release's results lack.
+// addedMetric came with the corrected model, so results without it are of the first release.
 const addedMetric = "outage_access_fraction"
 
 // firstSlots is how many slots its results have columns for.
@@ -111,9 +111,10 @@ const earlierModel = "these runs were flown under an earlier model, whose physic
 
 // placesIn returns where a table has each of the columns of a run, or −1 for one that was added since it was written.
 func (o *Outline) placesIn(schema *parquet.Schema) (places []int, err error) {
+	mayLack := slices.Concat(figureNames(), traces.Slots[firstSlots:])
 	for _, c := range o.runColumns() {
 		place := slices.IndexFunc(schema.Fields(), func(f parquet.Field) bool { return f.Name() == c.name })
-		if place < 0 && c.name != addedMetric && !slices.Contains(traces.Slots[firstSlots:], c.name) {
+		if place < 0 && !slices.Contains(mayLack, c.name) {
 			return nil, fmt.Errorf("it lacks the column %s", c.name)
 		}
 		places = append(places, place)

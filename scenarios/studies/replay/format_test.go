@@ -44,6 +44,9 @@ func TestATraceOfFormat1(t *testing.T) {
 		metrics["outage_access_fraction"] = &access
 		*metrics["outage_switching_fraction"] -= access
 		*metrics["handoff_outage_fraction"] -= access
+		for _, kind := range []string{"too_late", "too_early", "wrong_cell"} { // of link failures, of which it has none
+			metrics["handoffs_"+kind] = metrics["link_failures"]
+		}
 		for _, name := range traces.Names() {
 			// Some CPUs fuse a multiplication and an addition.
 			got, applies := summary.Drones[drone].Metrics.Get(name)
