@@ -109,6 +109,7 @@ type decision struct {
 	Use    beam             `json:"use"`
 	Phases numbers[float64] `json:"phases"`
 	Probes []beam           `json:"probes"`
+	Pause  float64          `json:"pause_s"`
 	cost
 }
 
@@ -148,7 +149,7 @@ func (l *link) requestOf(observations []policies.Observation) request {
 
 // accept checks here what the network would, so that the fault is put down to the command.
 func (l *link) accept(given *decision, attached payload, into *policies.Decision) (err error) {
-	*into = policies.Decision{Use: given.Use != nil, Cost: given.convert()}
+	*into = policies.Decision{Use: given.Use != nil, Pause: sim.Seconds(given.Pause), Cost: given.convert()}
 	if given.Phases.given() {
 		before := len(l.phases)
 		if l.phases, err = given.Phases.appendTo(l.phases, attached); err != nil {

@@ -26,13 +26,13 @@ func TestTheProtocolCarriesEveryField(t *testing.T) {
 	for kind, fields := range map[reflect.Type]int{
 		reflect.TypeFor[policies.Site](): 14, reflect.TypeFor[policies.Drone](): 4, reflect.TypeFor[mobility.Navigation](): 6,
 		reflect.TypeFor[policies.Route](): 16, reflect.TypeFor[policies.Observation](): 9, reflect.TypeFor[policies.Reading](): 3,
-		reflect.TypeFor[policies.Report](): 2, reflect.TypeFor[policies.Beam](): 4, reflect.TypeFor[policies.Decision](): 5,
+		reflect.TypeFor[policies.Report](): 2, reflect.TypeFor[policies.Beam](): 4, reflect.TypeFor[policies.Decision](): 6,
 		reflect.TypeFor[policies.Cost](): 2, reflect.TypeFor[policies.PrecoderSetup](): 2, reflect.TypeFor[policies.Sounding](): 5,
 		reflect.TypeFor[policies.Pattern](): 3, reflect.TypeFor[policies.MapAccuracy](): 3, reflect.TypeFor[mobility.Drift](): 3,
-		reflect.TypeFor[policies.FlightSite](): 5, reflect.TypeFor[policies.Flier](): 15, reflect.TypeFor[policies.Situation](): 3,
+		reflect.TypeFor[policies.FlightSite](): 7, reflect.TypeFor[policies.Flier](): 16, reflect.TypeFor[policies.Situation](): 3,
 		reflect.TypeFor[policies.FlierState](): 4, reflect.TypeFor[policies.DroneState](): 6, reflect.TypeFor[policies.Manoeuvre](): 2,
 		reflect.TypeFor[policies.Cell](): 5, reflect.TypeFor[policies.Round](): 4, reflect.TypeFor[policies.Demand](): 5,
-		reflect.TypeFor[policies.Member](): 5, reflect.TypeFor[policies.Grant](): 2,
+		reflect.TypeFor[policies.Member](): 7, reflect.TypeFor[policies.Grant](): 2,
 	} {
 		if kind.NumField() != fields {
 			t.Errorf("%v has %d fields, and the protocol knows of %d", kind, kind.NumField(), fields)
@@ -149,6 +149,17 @@ func TestOnlyTheStatedCostCounts(t *testing.T) {
 	slow, _, _ := fly(t, []string{"greet", "pause", decision})
 	if latency, _ := fast.Metrics.Get("decision_latency_us"); math.Abs(latency-2100) > 1e-6 || fast.Fingerprint != slow.Fingerprint {
 		t.Errorf("a latency of %v µs, and fingerprints %s and %s", latency, fast.Fingerprint, slow.Fingerprint)
+	}
+}
+
+func TestAPauseDelaysTheProbes(t *testing.T) {
+	t.Parallel()
+	heardAt := func(pause string) sim.Time {
+		_, _, seen := fly(t, []string{"greet", `always {"probes":[[0,2080]],"pause_s":` + pause + `}`})
+		return seen[1].Now
+	}
+	if delay := heardAt("0.003") - heardAt("0"); delay != 3*sim.Millisecond {
+		t.Errorf("a pause of 3 ms delays them by %v", delay)
 	}
 }
 

@@ -63,6 +63,8 @@ class Decision:
     """Radians for each element of the surface of `use`, row by row, in place of that beam."""
     operations: float = 0
     latency_s: float = 0
+    pause_s: float = 0
+    """How long the probes wait once the decision has landed, up to 1 s. The drone is served meanwhile."""
 
 
 class LinkPolicy:
@@ -123,6 +125,8 @@ def _fields_of(decision: Decision) -> Message:
     if not isinstance(decision, Decision):
         raise TypeError(f"a link policy returns a skybeam.Decision or None, not {type(decision).__name__}")
     fields: Message = {"probes": decision.probes, "operations": decision.operations, "latency_s": decision.latency_s}
+    if decision.pause_s:
+        fields["pause_s"] = decision.pause_s
     if decision.use is not None:
         fields["use"] = decision.use
     if decision.phases is not None:
