@@ -84,6 +84,8 @@ func TestTheManualsCommandsRun(t *testing.T) {
 				switch {
 				case onlyParsed.MatchString(line) || needsAMissingModel(folder, line):
 					line += " --help"
+				case strings.Contains(line, "handovers.yaml"): // whose flows start late
+					line += " --set duration=550ms --set seeds=2"
 				case shortened.MatchString(line):
 					line += " --set duration=50ms --set seeds=2"
 				case strings.HasPrefix(line, "place"):

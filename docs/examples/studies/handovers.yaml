@@ -15,4 +15,4 @@ drones:
       - {model: tcp, start: 500ms}
 sweep:
   handoff.scheme: [break-before-make, conditional, make-before-break]
-  policies.link: [nr, track, position, gru]
+  policies.link: [nr, track, position, gru:network=false, gru]

@@ -149,9 +149,15 @@ func TestStudiesThatAreRefused(t *testing.T) {
 
 func TestTheExampleStudiesPassADryRun(t *testing.T) {
 	sources, _ := filepath.Glob("../../../docs/examples/studies/*.yaml")
-	var stdout, stderr strings.Builder
-	status := cli.Run(t.Context(), append([]string{"batch", "--dry-run", "--set", "duration=10ms"}, sources...), &stdout, &stderr)
-	if status != 0 || strings.Count(stdout.String(), "combinations on") != len(sources) {
-		t.Errorf("status %d\n%s%s", status, &stdout, &stderr)
+	for _, source := range sources {
+		duration := "duration=10ms"
+		if filepath.Base(source) == "handovers.yaml" { // whose flows start late
+			duration = "duration=510ms"
+		}
+		var stdout, stderr strings.Builder
+		status := cli.Run(t.Context(), []string{"batch", "--dry-run", "--set", duration, source}, &stdout, &stderr)
+		if status != 0 || !strings.Contains(stdout.String(), "combinations on") {
+			t.Errorf("status %d\n%s%s", status, &stdout, &stderr)
+		}
 	}
 }

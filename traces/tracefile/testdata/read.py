@@ -13,10 +13,10 @@ assert footer.metadata[b"skybeam.format"] == b"2", footer.metadata
 
 for table in pandas.read_parquet(path), duckdb.read_parquet(path).df():
     samples = table[table.record == "sample"]
-    assert len(table) == 200 * 24, len(table)
+    assert len(table) == 200 * 35, len(table)
     assert list(table.columns[:3]) == ["record", "time_s", "duration_s"]
     assert list(samples.time_ps) == [step * 1_000_000_001 for step in range(200)]
-    assert table.delivered_bits.sum() == 200 * 1000
+    assert samples.delivered_bits.sum() == 200 * 1000
     assert set(samples.drone) == {"zoë"}
     assert set(samples.route) == {"bs", "bs>ris"}
     assert table[table.record == "surface_leg"].drone.isna().all()
