@@ -19,8 +19,10 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// startChromium skips the test if there is none, except in CI.
-func startChromium(t *testing.T) context.Context {
+// startChromium skips the test if there is none, except in CI. It has no WebGL, which is slow in software, so a run's page opens on its map.
+func startChromium(t *testing.T) context.Context { return startChromiumWith(t, "disable-3d-apis") }
+
+func startChromiumWith(t *testing.T, flag string) context.Context {
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("chromium is not on PATH")
@@ -30,7 +32,7 @@ func startChromium(t *testing.T) context.Context {
 	allocator, stop := chromedp.NewExecAllocator(context.Background(),
 		chromedp.ExecPath(path), chromedp.Headless, chromedp.NoFirstRun, chromedp.Flag("no-sandbox", os.Getuid() == 0),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-sync", true),
-		chromedp.Flag("disable-dev-shm-usage", true))
+		chromedp.Flag("disable-dev-shm-usage", true), chromedp.Flag(flag, true))
 	t.Cleanup(stop)
 	ctx, _ := chromedp.NewContext(allocator)
 	if err := chromedp.Do(ctx); err != nil {

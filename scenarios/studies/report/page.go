@@ -11,17 +11,19 @@ import (
 	"fmt"
 	"html/template"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
 )
 
-//go:embed page/*.js page/page.css page/page.html
+//go:embed page/*.js page/page.css page/page.html three/bundle.js
 var files embed.FS
 
 // scripts are in the order in which their constants are first needed.
 var scripts = []string{
-	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines", "city", "run", "comparison", "batch", "heat", "start",
+	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines",
+	"stage", "flat", "meshes", "solid", "views", "city", "run", "comparison", "batch", "heat", "start",
 }
 
 // Page is a report, ready to be written.
@@ -56,6 +58,9 @@ func (p *Page) Write(path string) error {
 	for _, name := range scripts {
 		script += source(name + ".js")
 	}
+	if p.data.Run != nil {
+		script = source("../three/bundle.js") + script
+	}
 	var page bytes.Buffer
 	err = template.Must(template.New("page").Parse(source("page.html"))).Execute(&page, struct {
 		text
@@ -78,7 +83,7 @@ func (p *Page) Write(path string) error {
 
 // source reads an embedded file with the line ends that a browser hashes, whatever a checkout made of them.
 func source(name string) string {
-	content, err := fs.ReadFile(files, "page/"+name)
+	content, err := fs.ReadFile(files, path.Join("page", name))
 	if err != nil {
 		panic(err)
 	}

@@ -25,6 +25,7 @@ type Recorder struct {
 	rates                   rates
 	latencies               traces.Latencies
 	flows                   *flowRecorder
+	steering                *steering
 
 	onsets  []onset    // by drone, of its latest outage or its next
 	longest []incident // longest first, and the earlier of equals
@@ -53,6 +54,7 @@ func NewRecorder(scenario *scenarios.Scenario) *Recorder {
 		blockers: newFlights(len(plan.Blockers), waypointRoom/16, duration),
 		onsets:   slices.Repeat([]onset{{route: traces.NoRoute}}, len(roster.Drones)),
 		flows:    newFlowRecorder(roster, duration),
+		steering: newSteering(plan, duration),
 	}
 	r.timelines.onOutage = r.rank
 	return r
@@ -88,6 +90,7 @@ func (r *Recorder) Event(e *traces.Event) {
 	case traces.FlowSample, traces.FrameDelay:
 		r.flows.add(e)
 	default:
+		r.steering.add(e)
 		r.timelines.Event(e)
 	}
 }

@@ -103,66 +103,94 @@ func (f *flight) until(end sim.Time) []waypoint {
 	return path
 }
 
-func pathTable(path []waypoint) table {
+func pathTable(path []waypoint) table { return vectorTable(path, 1) }
+
+func vectorTable(vectors []waypoint, places int) table {
 	return table{
-		"t": columnOf(path, func(w *waypoint) float64 { return decimals(w.at.Seconds(), 3) }),
-		"x": columnOf(path, func(w *waypoint) float64 { return decimals(w.position.X, 1) }),
-		"y": columnOf(path, func(w *waypoint) float64 { return decimals(w.position.Y, 1) }),
-		"z": columnOf(path, func(w *waypoint) float64 { return decimals(w.position.Z, 1) }),
+		"t": columnOf(vectors, func(w *waypoint) float64 { return decimals(w.at.Seconds(), 3) }),
+		"x": columnOf(vectors, func(w *waypoint) float64 { return decimals(w.position.X, places) }),
+		"y": columnOf(vectors, func(w *waypoint) float64 { return decimals(w.position.Y, places) }),
+		"z": columnOf(vectors, func(w *waypoint) float64 { return decimals(w.position.Z, places) }),
 	}
 }
 
-// scene is what the map shows.
+// scene is what the 3-D view and the map show.
 type scene struct {
-	Extent    ground.Extent     `json:"extent"`
-	Height    float64           `json:"height"` // the median of the terminals that fly, or else the first station's, which sorts the buildings
-	Buildings ground.Footprints `json:"buildings"`
-	Bodies    []body            `json:"bodies"` // stations, surfaces and then blockers
-	Flights   []table           `json:"flights"`
-	Thinned   bool              `json:"thinned"` // some flight has lost corners
+	Extent     ground.Extent `json:"extent"`
+	Height     float64       `json:"height"` // the median of the terminals that fly, or else the first station's, which sorts the buildings
+	Buildings  ground.Prisms `json:"buildings"`
+	Bodies     []body        `json:"bodies"` // stations, surfaces and then blockers
+	Flights    []table       `json:"flights"`
+	Fliers     []flier       `json:"fliers"`
+	Encounters table         `json:"encounters"`
+	Thinned    bool          `json:"thinned"` // some flight has lost corners, or some facings or commands are left out
 }
 
 type body struct {
-	Name string `json:"name"`
-	Kind string `json:"kind"`
-	Path table  `json:"path"`
+	Name     string  `json:"name"`
+	Kind     string  `json:"kind"`
+	Path     table   `json:"path"`
+	Facing   table   `json:"facing"` // the front panel's normal; nil for a blocker
+	TwoSided bool    `json:"twoSided"`
+	Width    float64 `json:"width"` // of a blocker's screen
+	Height   float64 `json:"height"`
 }
 
-func (r *Recorder) scene() scene {
-	plan, end := &r.scenario.Plan, r.scenario.Duration
-	s := scene{Extent: ground.Nowhere()}
-	framed := func(path []waypoint) table {
-		for _, point := range path {
-			s.Extent = s.Extent.With(point.position.X, point.position.Y)
+// radiosOf returns the stations and then the surfaces, where and how they start.
+func radiosOf(scenario *scenarios.Scenario) (radios []body) {
+	for i, node := range scenario.Plan.Infrastructure(scenario.Seed).Nodes {
+		pose, kind := node.Panels[0].Pose(0), "station"
+		if i >= len(scenario.Plan.Stations) {
+			kind = "surface"
 		}
-		return pathTable(path)
+		radios = append(radios, body{
+			Name: node.Name, Kind: kind, TwoSided: len(node.Panels) > 1,
+			Path: pathTable([]waypoint{{0, pose.Position}}), Facing: vectorTable([]waypoint{{0, pose.Normal}}, 3),
+		})
 	}
+	return radios
+}
+
+// scene draws the buildings to keep, given by their indices, however large the city.
+func (r *Recorder) scene(keep ...int) scene {
+	plan, end := &r.scenario.Plan, r.scenario.Duration
+	s := scene{Extent: ground.Nowhere(), Bodies: radiosOf(r.scenario), Thinned: r.steering.thinned()}
 	var heights []float64
 	for i := range r.drones {
-		path := framed(r.drones[i].until(end))
-		s.Flights, s.Thinned = append(s.Flights, path), s.Thinned || r.drones[i].merged
+		path := pathTable(r.drones[i].until(end))
+		s.Flights, s.Extent, s.Thinned = append(s.Flights, path), including(s.Extent, path), s.Thinned || r.drones[i].merged
 		if i < len(plan.Drones)-plan.Users() || !r.served(i) {
 			heights = append(heights, path["z"]...)
 		}
 	}
-	for i, station := range plan.Stations {
-		path := r.nodes[i].until(end)
-		if place := station.Spec.Position; place != nil {
-			path = []waypoint{{0, place.Vec()}}
+	for i := range s.Bodies {
+		radio := &s.Bodies[i]
+		if len(r.nodes[i].items) > 0 { // a station on a wall has no legs
+			radio.Path = pathTable(r.nodes[i].until(end))
 		}
-		s.Bodies = append(s.Bodies, body{station.Name, "station", framed(path)})
-	}
-	for i, surface := range plan.Surfaces {
-		s.Bodies = append(s.Bodies, body{surface.Name, "surface", framed(r.nodes[len(plan.Stations)+i].until(end))})
+		if facings := r.steering.facings[i].items; len(facings) > 0 {
+			radio.Facing = vectorTable(facings, 3)
+		}
+		s.Extent = including(s.Extent, radio.Path)
 	}
 	for i, blocker := range plan.Blockers {
-		s.Bodies = append(s.Bodies, body{blocker.Name, "blocker", pathTable(r.blockers[i].until(end))})
+		s.Bodies = append(s.Bodies, body{
+			Name: blocker.Name, Kind: "blocker", Path: pathTable(r.blockers[i].until(end)), Width: float64(blocker.Spec.Width), Height: float64(blocker.Spec.Height),
+		})
 	}
 	if heights == nil { // there are only users, whose sight lines start at a station
-		heights = s.Bodies[0].Path["z"][:1]
+		heights = []float64{s.Bodies[0].Path["z"][0]}
 	}
 	slices.Sort(heights)
 	s.Extent, s.Height = s.Extent.Framed(), math.Round(heights[len(heights)/2])
-	s.Buildings = ground.NewFootprints(plan.City, s.Extent, s.Height)
+	s.Buildings = ground.NewPrisms(plan.City, s.Extent, s.Height, keep)
+	s.Fliers, s.Encounters = r.steering.finish()
 	return s
+}
+
+func including(extent ground.Extent, path table) ground.Extent {
+	for i, x := range path["x"] {
+		extent = extent.With(x, path["y"][i])
+	}
+	return extent
 }

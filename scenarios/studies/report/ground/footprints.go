@@ -30,10 +30,7 @@ func NewFootprints(city *geo.City, extent Extent, height float64) Footprints {
 	corners, buildings := 0, city.Buildings()
 	for i := range buildings {
 		if b := &buildings[i]; boundsOf(b).Meets(extent) {
-			shown = append(shown, b)
-			for _, ring := range b.Rings {
-				corners += len(ring)
-			}
+			shown, corners = append(shown, b), corners+cornersOf(b)
 		}
 	}
 	if corners > mostCorners {
@@ -50,6 +47,13 @@ func NewFootprints(city *geo.City, extent Extent, height float64) Footprints {
 	}
 	transform := fmt.Sprintf("matrix(%.9g 0 0 %.9[1]g %.9g %.9g)", step, extent.West, extent.South)
 	return Footprints{Low: string(low), Tall: string(tall), Transform: transform}
+}
+
+func cornersOf(b *geo.Building) (corners int) {
+	for _, ring := range b.Rings {
+		corners += len(ring)
+	}
+	return corners
 }
 
 func boundsOf(b *geo.Building) Extent {
@@ -73,13 +77,19 @@ func ringsOf(b *geo.Building) []orb.Ring {
 	return rings
 }
 
-// appendOutline winds outlines one way and holes the other, so that courtyards stay open and overlaps filled.
-func appendOutline(path []byte, b *geo.Building, extent Extent, step float64) []byte {
+// woundRings winds outlines one way and holes the other, so that courtyards stay open and overlaps filled.
+func woundRings(b *geo.Building) []orb.Ring {
 	rings := ringsOf(b)
 	for i, ring := range rings {
 		if isHole(rings, i) != (ring.Orientation() == orb.CW) {
 			ring.Reverse()
 		}
+	}
+	return rings
+}
+
+func appendOutline(path []byte, b *geo.Building, extent Extent, step float64) []byte {
+	for _, ring := range woundRings(b) {
 		command := 'M'
 		for _, corner := range ring[1:] {
 			path = fmt.Appendf(path, "%c%.0f %.0f", command, (corner[0]-extent.West)/step, (corner[1]-extent.South)/step)

@@ -1,87 +1,71 @@
-// The city from above: flights by route and, at the player's instant, drones, beams and blockage.
+// A run as a stage: flights by route and, at the player's instant, drones, beams and blockage.
 
 /**
- * @typedef {{name: string, kind: "station"|"surface"|"blocker", path: Table}} Fixture Stations come first, then surfaces.
- * @typedef {{extent: {west: number, south: number, east: number, north: number}, height: number, bodies: Fixture[], flights: Table[], thinned: boolean,
- *   buildings: {low: string, tall: string, transform: string, coarse: boolean}}} Scene
- * @typedef {{world: World, scene: Scene, track: Track, player: Player, flights: Waypoint[][], bodies: Waypoint[][]}} City
+ * @typedef {Radio & {path: Table, facing: Table|null, width: number, height: number}} Fixture Stations come first, then surfaces. Only a blocker has a size.
+ * @typedef {{drone: boolean, index: number, commands: Table, battery: Table}} Flier Its index is of a drone or of a body.
+ * @typedef {{extent: Extent, height: number, buildings: Prisms, bodies: Fixture[], flights: Table[], fliers: Flier[], encounters: Table, thinned: boolean}} Scene
+ * @typedef {{commands: Waypoint[], battery: {t: number, share: number}[]}} Log A command is a velocity.
+ * @typedef {{world: World, scene: Scene, track: Track, player: Player, flights: Waypoint[][], bodies: Waypoint[][], facings: Waypoint[][],
+ *   buildings: Building[], logs: {drones: Log[], bodies: Log[]}}} City
  */
 
-const bodyStyles = {
-  station: {shape: shapes.station, style: {fill: ink, stroke: "#fff", "stroke-width": 1.5}},
-  surface: {shape: shapes.surface, style: {fill: "#fff", stroke: ink, "stroke-width": 2}},
-  blocker: {shape: shapes.square, style: {fill: "#8a5a2b", stroke: "#fff"}},
-};
-const lowFill = "#e2e5ea", tallFill = "#6b7480";
 const carrierStyle = {stroke: ink, "stroke-width": 0.8, "stroke-dasharray": "1 2", "data-carriers": ""};
-const cutStyle = {stroke: alarm, "stroke-width": 1.3, "stroke-dasharray": "2 3"};
+const cutStyle = {stroke: alarm, "stroke-width": 2, "stroke-dasharray": "2 3"};
+const rayStyle = {stroke: alarm, "stroke-width": 2.5, "data-ray": ""}, commandStyle = {stroke: "#7b2fbe", "stroke-width": 2.2, "data-commands": ""};
+/** @type {Record<string, Look>} */
+const runLooks = {
+  chosen: {shape: shapes.ring, style: {fill: "none", stroke: ink, "stroke-width": 1.5, "data-chosen": ""}},
+  marked: {shape: shapes.wedge, style: {fill: alarm, stroke: "#fff"}},
+  encounter: {shape: shapes.bowTie, style: {fill: alarm, stroke: "#fff"}},
+};
 
 /** @param {Element} parent @param {World} world @param {Scene} scene @param {Track} track @param {Player} player @param {() => number[]} page */
 function cityFigure(parent, world, scene, track, player, page) {
   /** @type {City} */
-  const city = {world, scene, track, player, flights: scene.flights.map(rowsOf), bodies: scene.bodies.map(body => rowsOf(body.path))};
-  const choices = [() => world.drones.map((_, i) => i), page, () => [player.drone]];
+  const city = {
+    world, scene, track, player, flights: scene.flights.map(rowsOf), bodies: scene.bodies.map(body => rowsOf(body.path)),
+    facings: scene.bodies.map(body => body.facing ? rowsOf(body.facing) : []), buildings: buildingsOf(scene.buildings), logs: {drones: [], bodies: []},
+  };
+  for (const {drone, index, commands, battery} of scene.fliers) city.logs[drone ? "drones" : "bodies"][index] = {commands: rowsOf(commands), battery: rowsOf(battery)};
+  const choices = [() => world.drones.map((_, i) => i), page, () => [player.drone]], {noun} = world, paths = noun === "drone" ? "Flights" : "Paths";
   const legs = sum(city.flights.map(path => path.length)), flown = () => choices[whose.selectedIndex]();
-  const {noun} = world, paths = noun === "drone" ? "Flights" : "Paths";
-  let moveOn = () => {};
-  const {controls, redraw} = figure(parent, {
-    name: "city", title: `${paths} by route`, rows: () => flightRows(city, flown()),
+  const views = new Views(parent, {
+    title: `${paths} by route`, extent: scene.extent, height: scene.height, prisms: scene.buildings, buildings: city.buildings,
+    top: rangeOf([...city.flights, ...city.bodies].flat().map(p => p.z))[1],
     note: `${paths} cover the timelines' span, without wobble. Click a ${noun} to choose it.` +
-      (scene.thinned ? ` ${paths} are thinned, so positions are rough but at the start of the longest outages.` : "") + (scene.buildings.coarse ? " Buildings are drawn on a grid." : ""),
-    draw(width) {
-      const drawn = drawCity(city, flown(), width);
-      (moveOn = drawn.moveOn)();
-      return drawn.element;
-    },
+      (scene.thinned ? ` ${paths}, facings and commands are thinned, so they are rough, but for positions at the start of the longest outages.` : ""),
+    still: () => flightsLayer(city, flown()), now: unit => presentLayer(city, unit), keys: () => cityKeys(city), rows: () => flightRows(city, flown()),
   });
+  views.offerToFollow("Follow", () => positionAt(city.flights[player.drone], player.time));
   const tangle = world.drones.length <= 24 && legs <= 600 ? 0 : legs / world.drones.length <= 60 ? 1 : 2;
-  const whose = menu(box(controls, "controls"), `${paths} of`, [`all ${noun}s`, `the ${noun}s with timelines`, `the chosen ${noun}`], redraw, tangle);
-  player.onView.push(redraw);
-  player.onTime.push(() => moveOn());
-}
-
-/** @param {City} city @param {number[]} flown @param {number} width */
-function drawCity(city, flown, width) {
-  const {west, south, east, north} = city.scene.extent, {low, tall, transform} = city.scene.buildings, {player} = city;
-  const zoom = Math.min((width - 58) / (east - west), 470 / (north - south)), left = 50 + Math.floor((width - 58 - zoom * (east - west)) / 2);
-  const x = linearScale(west, east, left, left + zoom * (east - west)), y = linearScale(south, north, 8 + zoom * (north - south), 8);
-  const place = (/** @type {Waypoint} */ p) => point(x.at(p.x), y.at(p.y)), frame = {x: x.from, y: y.to, width: x.to - x.from, height: y.from - y.to};
-  const present = svg("g"), keys = legend(cityKeys(city), width, y.from + axisDepth);
-  const map = svg("svg", {...frame, viewBox: Object.values(frame).join(" "), class: "city"},
-    svg("rect", {...frame, fill: "#fafbfc"}),
-    svg("g", {transform: `matrix(${zoom} 0 0 ${-zoom} ${x.at(0)} ${y.at(0)}) ${transform}`}, svg("path", {d: low, fill: lowFill}), svg("path", {d: tall, fill: tallFill})),
-    line(carriers(city).map(path => `M${within(path, player.from, player.to).map(place).join(" ")}`).join(""), carrierStyle), flightLines(city, flown, place), present);
-  const element = drawing(width, Math.ceil(y.from + axisDepth + keys.height),
-    svg("g", {transform: `translate(${left - 50})`}, leftAxis(y, 50, 50, "y, north (m)")), bottomAxis(x, y.from, y.from, "x, east (m)"),
-    map, svg("rect", {...frame, fill: "none", stroke: "#b9c0c8"}), keys.element);
-  map.addEventListener("click", event => {
-    const corner = element.getBoundingClientRect();
-    const distances = city.flights.map(path => positionAt(path, player.time)).map(p => Math.hypot(corner.left + x.at(p.x) - event.clientX, corner.top + y.at(p.y) - event.clientY));
-    player.seek(player.time, distances.indexOf(rangeOf(distances)[0]));
-  });
-  return {element, moveOn: () => present.replaceChildren(...dronesNow(city, x, y), ...bodiesNow(city, x, y))};
+  const whose = menu(views.controls, `${paths} of`, [`all ${noun}s`, `the ${noun}s with timelines`, `the chosen ${noun}`], () => views.renew(), tangle);
+  player.onView.push(() => views.renew());
+  player.onMark.push(() => views.renew());
+  player.onTime.push(() => views.request());
 }
 
 /** The paths of the stations and surfaces that move, but for relays, whose paths are drawn by their backhaul's route. @param {City} city */
 const carriers = ({world, scene, bodies}) => bodies.filter((path, i) =>
-  scene.bodies[i].kind !== "blocker" && !world.relays.includes(i) && path.some(p => p.x !== path[0].x || p.y !== path[0].y));
+  scene.bodies[i].kind !== "blocker" && !world.relays.includes(i) && path.some(p => p.x !== path[0].x || p.y !== path[0].y || p.z !== path[0].z));
 
 /** @param {Waypoint[]} path @param {number} start @param {number} end */
 const within = (path, start, end) => [positionAt(path, start), ...path.slice(indexAt(path, start, p => p.t) + 1, indexAt(path, end, p => p.t) + 1), positionAt(path, end)];
 
 /** @param {City} city @returns {Key[]} */
 function cityKeys(city) {
-  const {world, scene, track} = city;
+  const {world, scene, track, player} = city;
   const used = new Set(track.timelines.flatMap(timeline => timeline.stretches.route));
   /** @type {Key[]} */
   const keys = world.routes.flatMap((route, i) => used.has(i) ? [[route.name, lineSample(strokeOf(i))]] : []);
   if (used.has(-1)) keys.push(["no route", lineSample(strokeOf(-1))]);
   keys.push(["outage", mark(shapes.cross, 0, 0, outageStyle)], [world.noun, mark(shapes.drone, 0, 0, {fill: faint})],
     [`shadowed ${world.noun}`, mark(shapes.drone, 0, 0, {fill: "#fff", stroke: faint, "stroke-width": 2})], ["beam", lineSample({stroke: colourOf(0), "stroke-width": 5, opacity: 0.3})], ["blocked sight line", lineSample(cutStyle)]);
-  for (const kind of new Set(scene.bodies.map(body => body.kind))) keys.push([kind, mark(bodyStyles[kind].shape, 0, 0, bodyStyles[kind].style)]);
+  for (const kind of new Set(scene.bodies.map(body => body.kind))) keys.push([kind, lookSample(bodyLooks[kind])]);
+  keys.push(["facing", arrowSample(facingStyle)]);
   if (carriers(city).length) keys.push(["path of a station or surface", lineSample(carrierStyle)]);
-  if (scene.buildings.tall) keys.push([`building over ${scene.height} m`, patchSample(tallFill)]);
-  if (scene.buildings.low) keys.push([`building up to ${scene.height} m`, patchSample(lowFill)]);
+  if (scene.fliers.some(flier => flier.commands.t.length)) keys.push(["commanded velocity", arrowSample(commandStyle)]);
+  if (scene.encounters.t.length) keys.push(["near miss or collision", lookSample(runLooks.encounter)]);
+  if (player.marked) keys.push(["the chosen outage's blocker, and the hop that it cuts", patchSample(markedFill), lineSample({stroke: alarm, "stroke-width": 2.5})]);
   return keys;
 }
 
@@ -91,25 +75,47 @@ function piecesOf({track, flights, player}, drone) {
     .map(run => ({route: run.value, points: within(flights[drone], Math.max(run.start, player.from), Math.min(run.end, player.to))}));
 }
 
-/** @param {Map<number, string>} paths by route @param {number} route @param {string} more */
-const extend = (paths, route, more) => paths.set(route, (paths.get(route) ?? "") + more);
+/** Makes each route's style once, so that all that has it is drawn together. @template T @param {(route: number) => T} make @returns {(route: number) => T} */
+function byRoute(make) {
+  /** @type {T[]} */
+  const made = [];
+  return route => made[route + 1] ??= make(route);
+}
 
-/** @param {City} city @param {number[]} flown @param {(p: Waypoint) => string} place */
-function flightLines(city, flown, place) {
-  const {player} = city;
-  const layer = (/** @type {number[]} */ drones, /** @type {number} */ weight, /** @type {number} */ opacity) => {
-    const paths = new Map(), crosses = [];
+/** @param {City} city @param {number[]} flown */
+function flightsLayer(city, flown) {
+  const {world, scene, player, player: {marked}} = city, layer = new Layer();
+  const add = (/** @type {number[]} */ drones, /** @type {number} */ weight, /** @type {number} */ opacity) => {
+    const style = byRoute(route => ({...strokeOf(route), "stroke-width": weight, opacity}));
+    const cross = {shape: "m-2.5-2.5l5 5m0-5l-5 5", style: {stroke: alarm, "stroke-width": 1.3, opacity}};
     for (const drone of drones) {
-      for (const piece of piecesOf(city, drone)) extend(paths, piece.route, `M${piece.points.map(place).join(" ")}`);
+      for (const piece of piecesOf(city, drone)) layer.stroke(style(piece.route), piece.points);
       for (const {start, length} of unpack(city.track.timelines[drone]).outages) {
-        if (start + length >= player.from && start <= player.to) crosses.push(`M${place(positionAt(city.flights[drone], start))}m-2.5-2.5l5 5m0-5l-5 5`);
+        if (start + length >= player.from && start <= player.to) layer.sign(cross, {at: positionAt(city.flights[drone], start)});
       }
     }
-    return svg("g", {opacity}, ...[...paths].map(([route, d]) => line(d, {...strokeOf(route), "stroke-width": weight})), line(crosses.join(""), {stroke: alarm, "stroke-width": 1.3}));
   };
   const tangled = sum(piecesOf(city, player.drone).map(piece => piece.points.length)) > 200; // then it fades, so that the drones show
-  return svg("g", {}, layer(flown.filter(drone => drone !== player.drone), 1.2, tangled ? 0.15 : 0.6), layer([player.drone], tangled ? 0.8 : 2.2, tangled ? 0.35 : 1));
+  for (const path of carriers(city)) layer.stroke(carrierStyle, within(path, player.from, player.to));
+  add(flown.filter(drone => drone !== player.drone), 1.2, tangled ? 0.15 : 0.5);
+  add([player.drone], tangled ? 0.8 : 2.2, tangled ? 0.35 : 1);
+  for (const at of rowsOf(scene.encounters).filter(({t}) => player.from <= t && t <= player.to)) {
+    const {drone, index} = scene.fliers[at.flier], name = drone ? world.drones[index] : scene.bodies[index].name;
+    layer.sign(runLooks.encounter, {at, describe: () => [`${at.collision ? "Collision" : "Near miss"} of ${name}`, `at ${instant(at.t)}`, describePlace(at)]});
+  }
+  if (marked) {
+    layer.stroke(rayStyle, [marked.from, marked.to].map(([x, y, z]) => ({x, y, z})));
+    layer.building = city.buildings.find(building => building.index === marked.building);
+  }
+  if (layer.building) {
+    const corners = layer.building.rings[0], middle = (/** @type {"x"|"y"} */ axis) => sum(rangeOf(corners.map(p => p[axis]))) / 2;
+    layer.sign(runLooks.marked, {at: {x: middle("x"), y: middle("y"), z: layer.building.height}, label: markedLabel(player), strong: true});
+  }
+  return layer;
 }
+
+/** @param {Player} player */
+const markedLabel = ({marked}) => marked ? `${shortened(marked.name, 130)}, ${number(marked.height)} m` : "";
 
 /** The station that a shadowed terminal can't see. A relay doesn't count for shadows, unless it is a backhaul's donor. @param {World} world @param {number} drone @param {Route|undefined} route */
 function shadowing({drones, relays, routes}, drone, route) {
@@ -124,40 +130,88 @@ function linksTo(city, drone) {
   return [...route < 0 || out ? [] : [{drone, route}], ...relay < 0 ? [] : linksTo(city, world.drones.length - world.relays.length + relay)];
 }
 
-/** @param {City} city @param {Scale} x @param {Scale} y */
-function dronesNow(city, x, y) {
-  const {world, track, player, flights, bodies} = city;
-  const place = (/** @type {Waypoint[]} */ path) => (p => point(x.at(p.x), y.at(p.y)))(positionAt(path, player.time));
-  const anchors = bodies.map(place), crowded = world.drones.length > 50, dot = crowded ? shapes.speck : shapes.drone;
-  const hops = (/** @type {number} */ route, /** @type {number} */ drone) => `M${world.routes[route].nodes.map(node => anchors[node]).join(" ")} ${place(flights[drone])}`;
-  const beams = new Map(), lit = new Map(), dark = new Map();
-  const chosen = linksTo(city, player.drone).map(({route, drone}) =>
-    line(hops(route, drone), {stroke: colourOf(route), "stroke-width": 5, opacity: 0.4, "stroke-linecap": "round", "data-hops": world.routes[route].name}));
-  let crosses = "";
-  flights.forEach((path, drone) => {
-    const {stretch, out} = linkAt(unpack(track.timelines[drone]), player.time), route = world.routes[stretch.route], here = place(path);
-    if (route && !out) extend(beams, stretch.route, beams.has(stretch.route) ? `M${anchors[route.nodes[route.nodes.length - 1]]} ${here}` : hops(stretch.route, drone));
-    if (out) crosses += `M${here}m-5-5l10 10m0-10l-10 10`; else extend(stretch.shadow >= 0.5 ? dark : lit, stretch.route, `M${here}${dot}`);
-    if (drone === player.drone && stretch.shadow >= 0.5) chosen.push(line(`M${anchors[shadowing(world, drone, route)]} ${here}`, cutStyle));
-  });
-  const p = positionAt(flights[player.drone], player.time), leftward = x.at(p.x) > (x.from + x.to) / 2;
-  chosen.push(mark(shapes.ring, x.at(p.x), y.at(p.y), {fill: "none", stroke: ink, "stroke-width": 1.5}));
-  return [
-    ...[...beams].map(([route, d]) => line(d, {stroke: colourOf(route), "stroke-width": crowded ? 0.5 : 3, opacity: crowded ? 0.25 : 0.16})), ...chosen,
-    ...[...lit].map(([route, d]) => svg("path", {d, fill: colourOf(route), stroke: crowded ? undefined : "#fff"})),
-    ...[...dark].map(([route, d]) => svg("path", {d, fill: "#fff", stroke: colourOf(route), "stroke-width": crowded ? 1 : 2})),
-    line(crosses, {...outageStyle, "stroke-width": crowded ? 1.2 : 3, "data-out": ""}),
-    haloed(`${shortened(world.drones[player.drone], 130)}, ${Math.round(p.z)} m`, x.at(p.x) + (leftward ? -12 : 12), y.at(p.y) - 8, {"text-anchor": leftward ? "end" : "start", "font-weight": "bold"}),
-    haloed(instant(player.time), x.from + 8, y.to + 16),
-  ];
+/** @param {City} city @param {number} unit metres in a pixel */
+function presentLayer(city, unit) {
+  const layer = new Layer(), anchors = city.bodies.map(path => positionAt(path, city.player.time));
+  layer.caption = instant(city.player.time);
+  addDrones(layer, city, anchors, unit);
+  addBodies(layer, city, anchors, unit);
+  return layer;
 }
 
-/** @param {City} city @param {Scale} x @param {Scale} y */
-function bodiesNow({scene, bodies, player}, x, y) {
-  return scene.bodies.flatMap(({name, kind}, i) => {
-    const p = positionAt(bodies[i], player.time), sign = mark(bodyStyles[kind].shape, x.at(p.x), y.at(p.y), bodyStyles[kind].style);
-    return kind === "blocker" ? [sign] : [sign, haloed(shortened(name, 70), x.at(p.x), y.at(p.y) + (kind === "station" ? 19 : -12), {"text-anchor": "middle"})];
+/** @param {Layer} layer @param {City} city @param {Vector[]} anchors @param {number} unit */
+function addDrones(layer, city, anchors, unit) {
+  const {world, track, player, player: {time}, flights, logs} = city, places = flights.map(path => positionAt(path, time));
+  const crowded = world.drones.length > 50, shape = crowded ? shapes.speck : shapes.drone, firstBackhaul = world.drones.length - world.relays.length;
+  const hops = (/** @type {number} */ route, /** @type {number} */ drone) => [...world.routes[route].nodes.map(node => anchors[node]), places[drone]];
+  const beam = byRoute(route => ({stroke: colourOf(route), "stroke-width": crowded ? 0.5 : 1.9, opacity: crowded ? 0.25 : 0.3}));
+  const lit = byRoute(route => ({shape, style: {fill: colourOf(route), stroke: crowded ? undefined : "#fff"}}));
+  const dark = byRoute(route => ({shape, style: {fill: "#fff", stroke: colourOf(route), "stroke-width": crowded ? 1 : 2}}));
+  const crossed = {shape: "m-5-5l10 10m0-10l-10 10", style: {...outageStyle, "stroke-width": crowded ? 1.2 : 3, "data-out": ""}};
+  places.forEach((at, drone) => {
+    const {stretch: {route, shadow}, out} = linkAt(unpack(track.timelines[drone]), time), chosen = drone === player.drone, name = world.drones[drone];
+    const log = logs.drones[drone], carrier = logs.bodies[world.relays[drone - firstBackhaul]];
+    if (route >= 0 && !out) layer.stroke(beam(route), hops(route, drone).slice(layer.strokes.has(beam(route)) ? -2 : 0)); // a route's first hops are drawn once
+    if (chosen && shadow >= 0.5) layer.stroke(cutStyle, [anchors[shadowing(world, drone, world.routes[route])], at]);
+    if (chosen || !crowded) layer.plumb(at);
+    if (log && (chosen || !crowded)) addCommand(layer, at, log, time, unit);
+    layer.sign(out ? crossed : (shadow >= 0.5 ? dark : lit)(route), {
+      at, strong: chosen, label: chosen ? labelOf(name, at, log, time) : undefined, choose: () => player.seek(player.time, drone),
+      describe: () => [name, describePlace(at), describeLink(world, track.timelines[drone], time), ...describeLog(log ?? carrier, time)],
+    });
   });
+  for (const {route, drone} of linksTo(city, player.drone)) {
+    layer.stroke({stroke: colourOf(route), "stroke-width": 5, opacity: 0.5, "stroke-linecap": "round", "data-hops": world.routes[route].name}, hops(route, drone));
+  }
+  layer.sign(runLooks.chosen, {at: places[player.drone]});
+}
+
+/** @param {Layer} layer @param {City} city @param {Vector[]} anchors @param {number} unit */
+function addBodies(layer, {scene, facings, logs, player}, anchors, unit) {
+  const {time, marked} = player, firstBlocker = scene.bodies.findIndex(body => body.kind === "blocker");
+  scene.bodies.forEach((body, i) => {
+    const {name, kind, width, height} = body, at = anchors[i], log = logs.bodies[i];
+    if (kind === "blocker") {
+      const inTheWay = marked?.blocker === i - firstBlocker;
+      layer.solids.push({kind: "screen", at, width, height});
+      layer.sign(inTheWay ? runLooks.marked : bodyLooks.blocker, {
+        at, label: inTheWay ? markedLabel(player) : undefined, strong: true,
+        describe: () => [name, `blocker, ${number(width)} m wide and ${number(height)} m tall`, `its centre is ${describePlace(at)}`],
+      });
+      return;
+    }
+    const facing = positionAt(facings[i], Math.min(time, facings[i][facings[i].length - 1].t));
+    if (log) addCommand(layer, at, log, time, unit);
+    layer.radio(body, facing, unit, {at, label: labelOf(name, at, log, time), describe: () => [name, `${kind}, ${describePlace(at)}`, describeFacing(facing), ...describeLog(log, time)]});
+  });
+}
+
+/** The velocity that a flier was last told to take, and the share of its battery that is left. @param {Log|undefined} log @param {number} time */
+function readLog({commands, battery} = {commands: [], battery: []}, time) {
+  const command = commands[indexAt(commands, time, c => c.t)], i = indexAt(battery, time, b => b.t), before = battery[i], after = battery[i + 1];
+  const share = after?.t > before?.t ? before.share + (after.share - before.share) * clamp((time - before.t) / (after.t - before.t), 0, 1) : before?.share;
+  return {command: command?.t <= time ? command : undefined, charge: before && `${(100 * share).toFixed(1)}%`};
+}
+
+/** @param {Vector} velocity */
+const speedOf = ({x, y, z}) => Math.hypot(x, y, z);
+
+/** @param {Layer} layer @param {Vector} at @param {Log} log @param {number} time @param {number} unit */
+function addCommand(layer, at, log, time, unit) {
+  const {command} = readLog(log, time), pixelsPerSpeed = 7;
+  if (command && speedOf(command) > 0) layer.arrow(commandStyle, at, command, (10 + pixelsPerSpeed * speedOf(command)) * unit, 9 * unit);
+}
+
+/** @param {string} name @param {Vector} at @param {Log|undefined} log @param {number} time */
+function labelOf(name, at, log, time) {
+  const {command, charge} = readLog(log, time);
+  return [shortened(name, 130), `${Math.round(at.z)} m`, command && `told ${speedOf(command).toFixed(1)} m/s`, charge && `battery ${charge}`].filter(Boolean).join(", ");
+}
+
+/** @param {Log|undefined} log @param {number} time */
+function describeLog(log, time) {
+  const {command: c, charge} = readLog(log, time);
+  return [...c ? [`told at ${instant(c.t)} to fly at ${speedOf(c).toFixed(1)} m/s: ${number(c.x)} east, ${number(c.y)} north, ${number(c.z)} up`] : [], ...charge ? [`battery ${charge}`] : []];
 }
 
 /** @param {City} city @param {number[]} flown @returns {Rows} */

@@ -48,7 +48,7 @@ function csvCell(cell) {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-/** @param {string} name @param {string} type @param {string} text */
+/** @param {string} name @param {string} type @param {string|Blob} text */
 function download(name, type, text) {
   const address = URL.createObjectURL(new Blob([text], {type: `${type};charset=utf-8`}));
   html("a", {href: address, download: name}).click();

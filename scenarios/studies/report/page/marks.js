@@ -1,7 +1,8 @@
-// What drawings are made of. Series differ in dashes and shape as well as in colour (Okabe and Ito's).
+// What drawings are made of. Series differ in dashes and shape as well as in colour (the first are Okabe and Ito's).
 
 const ink = "#1b1f24", faint = "#59626d", rule = "#e4e7eb", alarm = "#c1121f", shade = "#e6e9ee";
-const colours = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#44403c", "#d55e00"];
+const colours = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#44403c", "#d55e00",
+  "#332288", "#999933", "#882255", "#17becf", "#8c564b", "#7fbf3f", "#e040fb", "#115522", "#ff9896"];
 const dashes = [undefined, "6 3", "2 2.5", "9 3 2 3", "12 4"];
 const font = "Helvetica, Arial, sans-serif";
 
@@ -14,8 +15,8 @@ const shapes = {
 };
 const seriesShapes = [shapes.dot, shapes.square, shapes.triangle, shapes.diamond, shapes.wedge, shapes.bowTie];
 
-/** @param {number} series */
-const colourOf = series => colours[series % colours.length] ?? "#8a929c";
+/** Past the list, hues step by the golden angle, so no two series share a colour. @param {number} series */
+const colourOf = series => series < 0 ? "#8a929c" : colours[series] ?? `hsl(${(137.508 * series % 360).toFixed(1)}, 65%, ${30 + 12 * (series % 3)}%)`;
 
 /** @param {number} series @returns {Attributes} */
 const strokeOf = series => ({stroke: colourOf(series), "stroke-dasharray": dashes[series % dashes.length], "stroke-width": 1.8});
