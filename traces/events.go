@@ -111,6 +111,8 @@ const (
 	FlowSample
 	// FrameDelay is as Delivery, for Value frames or commands of the flow Node.
 	FrameDelay
+	// Facing gives the normal of the station or surface Node as it turns, as Position, for NoDrone. One at fixed angles has none.
+	Facing
 	kindCount
 )
 
@@ -120,7 +122,7 @@ var KindNames = [kindCount]string{
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
 	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
 	"manoeuvre", "battery", "separation", "near_miss", "collision", "command_lost",
-	"flow", "frame_delay",
+	"flow", "frame_delay", "facing",
 }
 
 func (k Kind) String() string { return KindNames[k] }
@@ -129,7 +131,7 @@ func (k Kind) String() string { return KindNames[k] }
 func (k Kind) counts() bool { return k <= Delivery || k == FlowSample || k == FrameDelay }
 
 // OfDrone reports whether events of this kind belong to a drone.
-func (k Kind) OfDrone() bool { return k < SurfaceLeg || k >= CommandLost }
+func (k Kind) OfDrone() bool { return k < SurfaceLeg || k >= CommandLost && k != Facing }
 
 // IsLeg reports whether events of this kind start a straight piece of something's flight.
 func (k Kind) IsLeg() bool { return k == Leg || k == StationLeg || k == SurfaceLeg || k == BlockerLeg }

@@ -108,7 +108,7 @@ func (s Sample) cut(start, end sim.Time, queued float64) *Sample {
 func (w *Window) Event(e *Event) {
 	switch {
 	case w.hides(e.Drone) || e.At >= w.to:
-	case e.At <= w.from && e.Kind.IsLeg():
+	case e.At <= w.from && (e.Kind.IsLeg() || e.Kind == Facing):
 		w.hold(e)
 	case e.Kind.Lasts() && e.Kind != SurfaceSwitch && e.Until > e.At:
 		w.passStretch(*e)

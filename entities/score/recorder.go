@@ -3,9 +3,12 @@ package score
 import (
 	"fmt"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
@@ -86,6 +89,28 @@ func (r *Recorder) recordBody(b *world.Body, leg traces.Event, kind, name string
 func (r *Recorder) recordBlockers() {
 	for i := range r.world.Plan.Blockers {
 		r.eachLeg(r.world.Plan.Blockers[i].NewTrack(r.world.Seed).LegAt, traces.Event{Kind: traces.BlockerLeg, Drone: traces.NoDrone, Node: i}, nil)
+	}
+}
+
+// recordFacings schedules a record of each panel that turns, as its controller knows it, at the start and then once a sample period if it has turned.
+func (r *Recorder) recordFacings(nodes []*world.Node) {
+	for _, n := range nodes {
+		if !n.Turns() {
+			continue
+		}
+		var before, last traces.Event
+		sim.Every(r.clock, traces.SamplePeriod, func() {
+			const least = 1e-3 // radians
+			e := traces.Event{At: r.clock.Now(), Kind: traces.Facing, Drone: traces.NoDrone, Node: n.Index, Position: n.Panels[0].Facing(r.clock.Now()).Normal}
+			if geo.Length(r3.Sub(e.Position, last.Position)) > least {
+				if before.At > last.At { // where it stood until this turn
+					r.Record(before)
+				}
+				r.Record(e)
+				last = e
+			}
+			before = e
+		})
 	}
 }
 

@@ -32,6 +32,7 @@ func (k *Scorer) newTracer() *tracer {
 		Recorder: k.Recorder, detail: k.Detail, twin: NewSearch(link.NewMedium(k.world.Twin(), k.Scratch.Model).NewScratch()),
 		seen: make([]*policies.Observation, len(k.scores)), outages: make([]traces.Event, len(k.scores)),
 	}
+	k.recordFacings(t.twin.World.Nodes)
 	if t.detail >= traces.Changes {
 		k.mac.OnSwitch = t.switched
 	}

@@ -129,6 +129,9 @@ func (r *row) event(e *traces.Event) {
 		if r.float(colLatency, &e.Value); r.has(colFacing[0], e.Position != r3.Vec{}) {
 			r.vector(&colFacing, &e.Position)
 		}
+	case traces.Facing:
+		r.name(colObject, &r.nodes, &e.Node)
+		r.vector(&colFacing, &e.Position)
 	case traces.Battery:
 		r.name(colObject, &r.fliers, &e.Node)
 		r.float(colBattery, &e.Value)

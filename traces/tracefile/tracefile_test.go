@@ -68,7 +68,7 @@ func everyEvent(at sim.Time) []traces.Event {
 		}},
 		{Kind: traces.SurfaceLeg, Drone: nobody, Node: 1, Position: place}, {Kind: traces.BlockerLeg, Drone: nobody, Velocity: speed},
 		{Kind: traces.FeedLost, Drone: nobody, Route: 1}, {Kind: traces.FeedGained, Drone: nobody, Route: 1},
-		{Kind: traces.StationLeg, Drone: nobody, Position: place, Value: 168},
+		{Kind: traces.StationLeg, Drone: nobody, Position: place, Value: 168}, {Kind: traces.Facing, Drone: nobody, Node: 1, Position: place},
 		{Kind: traces.Manoeuvre, Drone: nobody, Velocity: speed, Value: 1e-4}, {Kind: traces.Manoeuvre, Drone: nobody, Position: place}, {Kind: traces.Battery, Drone: nobody, Value: 0.5},
 		{Kind: traces.Separation, Drone: nobody, Position: place, Value: 9}, {Kind: traces.NearMiss, Drone: nobody, Value: 4}, {Kind: traces.Collision, Drone: nobody},
 		{Kind: traces.CommandLost, Route: 1},

@@ -12,6 +12,7 @@ import (
 	"html/template"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
@@ -22,9 +23,11 @@ var files embed.FS
 
 // scripts are in the order in which their constants are first needed.
 var scripts = []string{
-	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines",
-	"stage", "flat", "meshes", "solid", "views", "city", "run", "comparison", "batch", "heat", "start",
+	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines", "run", "comparison", "batch", "heat", "start",
 }
+
+// viewScripts come before the last of those, in the pages that have a 3-D view.
+var viewScripts = []string{"../three/bundle", "stage", "flat", "meshes", "solid", "views", "city"}
 
 // Page is a report, ready to be written.
 type Page struct {
@@ -54,12 +57,12 @@ func (p *Page) Write(path string) error {
 	if err != nil {
 		return err
 	}
-	style, script := source("page.css"), ""
-	for _, name := range scripts {
-		script += source(name + ".js")
-	}
+	style, script, names := source("page.css"), "", scripts
 	if p.data.Run != nil {
-		script = source("../three/bundle.js") + script
+		names = slices.Insert(slices.Clone(names), len(names)-1, viewScripts...)
+	}
+	for _, name := range names {
+		script += source(name + ".js")
 	}
 	var page bytes.Buffer
 	err = template.Must(template.New("page").Parse(source("page.html"))).Execute(&page, struct {

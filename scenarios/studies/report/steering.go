@@ -36,6 +36,8 @@ func newSteering(plan *entities.Plan, duration sim.Time) *steering {
 
 func (s *steering) add(e *traces.Event) {
 	switch e.Kind {
+	case traces.Facing:
+		s.facings[e.Node].add(waypoint{e.At, e.Position})
 	case traces.Manoeuvre:
 		s.commands[e.Node].add(waypoint{e.At, e.Velocity})
 	case traces.Battery:
