@@ -22,8 +22,9 @@
 //
 // Tuning to a scenario starts from the embedded model. It flies at most 16 of the scenario's drones
 // at once, with the probes slowed so that they cost each drone the same share of airtime. It flies
-// fewer steps where the channel has many rays. The model that is kept then flies one more round, world
-// after world, to fill its memory of the site.
+// fewer steps where the channel has many rays. A trial of a fifth of a round comes first, and takes the
+// place of all three if it changes nothing that matters and the twin is not ahead. The model that is kept
+// then flies as many worlds as one of its rounds had, one after another, to fill its memory of the site.
 //
 // An export has sequences of 32 steps: the inputs, the labels serve, probe and handoff, their
 // weights, each sequence's flight, a test mark on every fourth world, and the metadata as JSON.

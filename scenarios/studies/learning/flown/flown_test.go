@@ -82,6 +82,31 @@ func TestATunedModelRemembersItsSite(t *testing.T) {
 	}
 }
 
+func TestATrialEndsTuningOnlyWhereThereIsNothingToLearn(t *testing.T) {
+	trial := func(change func(*gru.Model)) (settled bool) {
+		c := shortCourse(downtown("city.buildings=[]", "drones.drone.count=2", "duration=1s"))
+		c.validated = fewestTrialWorlds
+		change(&c.first)
+		before := slices.Clone(c.first.Network.Weights())
+		_, settled, err := c.try(t.Context(), learning.Settings{Seed: 1})
+		if err != nil || !slices.Equal(before, c.first.Network.Weights()) {
+			t.Fatalf("the trial failed, or changed the model that the rounds start from: %v", err)
+		}
+		return settled
+	}
+	if !trial(func(*gru.Model) {}) {
+		t.Error("the embedded model is tuned at length to open ground")
+	}
+	restless := func(m *gru.Model) {
+		file := must(m.File())
+		file.Tensors["fc.bias"].Data[gru.PrepareLogit], file.Tensors["fc.bias"].Data[gru.SwitchLogit] = 100, 100
+		m.Network = must(gru.Load(file)).Network
+	}
+	if trial(restless) {
+		t.Error("a network that hands over whenever it can is taken to suit the scenario")
+	}
+}
+
 func TestAScenarioWithNoLinkIsRefused(t *testing.T) {
 	if _, err := shortCourse(downtown("stations.bs.power=-90dBm", "drones.drone.count=1")).train(t.Context(), learning.Settings{}); !options.IsFault(err) {
 		t.Errorf("got %v, want a fault", err)

@@ -49,12 +49,29 @@ func Train(ctx context.Context, scenario *scenarios.Scenario, settings learning.
 }
 
 func (c *course) train(ctx context.Context, settings learning.Settings) (*modelfile.Model, error) {
-	t := &trainer{course: c, Settings: settings, model: c.first, merit: math.Inf(-1), random: sim.NewStream(settings.Seed, "flown")}
-	err := t.run(ctx)
+	t, err := c.fit(ctx, settings)
+	if err == nil && t.remembered > 0 {
+		err = t.remember(ctx)
+	}
 	if err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	return t.best, ctx.Err()
+}
+
+// fit goes through the course's rounds, unless a trial shows that they would change nothing.
+func (c *course) fit(ctx context.Context, settings learning.Settings) (*trainer, error) {
+	if c.first.Network != nil && c.validated >= fewestTrialWorlds {
+		if t, settled, err := c.try(ctx, settings); settled || err != nil {
+			return t, err
+		}
+	}
+	t := c.newTrainer(settings, "flown")
+	return t, t.run(ctx)
+}
+
+func (c *course) newTrainer(settings learning.Settings, stream string) *trainer {
+	return &trainer{course: c, Settings: settings, model: c.first, merit: math.Inf(-1), random: sim.NewStream(settings.Seed, stream)}
 }
 
 type trainer struct {
@@ -65,9 +82,10 @@ type trainer struct {
 	sequences []*sequence
 	round     int
 
-	best  *modelfile.Model
-	merit float64
-	twin  validation
+	best     *modelfile.Model
+	merit    float64
+	twin     validation
+	examined []validation // of each model so far
 }
 
 func (t *trainer) run(ctx context.Context) (err error) {
@@ -104,9 +122,6 @@ func (t *trainer) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if t.remembered > 0 {
-		return t.remember(ctx)
-	}
 	return nil
 }
 
@@ -138,7 +153,10 @@ func (t *trainer) study(ctx context.Context) error {
 }
 
 // validation is how a policy flies in the validation worlds.
-type validation struct{ logThroughput, outage, merit float64 }
+type validation struct {
+	logThroughput, outage, merit float64
+	merits                       []float64 // by world
+}
 
 func (v validation) String() string {
 	return fmt.Sprintf("%.1f Mb/s and %.3f%% outage", math.Exp(v.logThroughput), 100*v.outage)
@@ -164,7 +182,8 @@ func (t *trainer) validate(ctx context.Context, model *gru.Model, seeds []uint64
 		logThroughput := math.Log(max(throughputs[i], 1e-9))
 		v.logThroughput += logThroughput / float64(len(seeds))
 		// The logarithm keeps the luck of a few hopeless worlds from deciding.
-		v.merit += (logThroughput - math.Log1p(outagePrice*outages[i])) / float64(len(seeds))
+		v.merits = append(v.merits, logThroughput-math.Log1p(outagePrice*outages[i]))
+		v.merit += v.merits[i] / float64(len(seeds))
 		v.outage += outages[i] / float64(len(seeds))
 	}
 	return v, err
@@ -176,6 +195,7 @@ func (t *trainer) examine(ctx context.Context, seeds []uint64) error {
 	if err != nil {
 		return err
 	}
+	t.examined = append(t.examined, flown)
 	verdict := ""
 	if flown.merit > t.merit {
 		t.merit, verdict = flown.merit, ", the best so far"
