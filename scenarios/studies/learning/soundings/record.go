@@ -42,7 +42,7 @@ func Record(ctx context.Context, scenario *scenarios.Scenario, first uint64, run
 	group.SetLimit(max(1, workers))
 	for i := range found {
 		group.Go(func() (err error) {
-			found[i], err = recordRun(ctx, scenario, first+uint64(i))
+			found[i], err = recordRun(ctx, inLongFrames(scenario), first+uint64(i))
 			return err
 		})
 	}
@@ -54,6 +54,16 @@ func Record(ctx context.Context, scenario *scenarios.Scenario, first uint64, run
 		return nil, options.Faultf("", 0, "%s: no drone was ever sounded; see why with skybeam run", scenario.Name)
 	}
 	return examples, nil
+}
+
+// inLongFrames returns a copy of a scenario that evaluates its links less often. That takes most of a run's time, and
+// soundings and probes are timed exactly whatever the frame. A period that follows the coherence time needs every evaluation.
+func inLongFrames(scenario *scenarios.Scenario) *scenarios.Scenario {
+	const longest = 20 * sim.Millisecond
+	own := *scenario
+	own.Frame = max(own.Frame, min(longest, sim.Time(own.Control.Period), sim.Time(own.Control.PrecoderPeriod)))
+	own.Plan.Frame = own.Frame
+	return &own
 }
 
 func recordRun(ctx context.Context, scenario *scenarios.Scenario, seed uint64) ([]dlmdc.Example, error) {

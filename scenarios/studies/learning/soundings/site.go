@@ -83,7 +83,7 @@ func RecordSite(ctx context.Context, scenario *scenarios.Scenario, station int, 
 
 // recording returns a copy of a scenario in which one station's soundings are recorded. That station, and any that lacks a model, uses the sparse estimator.
 func recording(scenario *scenarios.Scenario, station int, record func([]estimation.Example)) *scenarios.Scenario {
-	own := *scenario
+	own := inLongFrames(scenario)
 	own.Plan.Stations = slices.Clone(own.Plan.Stations)
 	for i := range own.Plan.Stations {
 		if spec := *own.Plan.Stations[i].Spec; i == station || spec.Sounding.LacksModel() {
@@ -94,7 +94,7 @@ func recording(scenario *scenarios.Scenario, station int, record func([]estimati
 			own.Plan.Stations[i].Spec = &spec
 		}
 	}
-	return &own
+	return own
 }
 
 // Train fits an estimator to the site. If ctx is cancelled, it returns ctx's error, and the best model so far if there is one.
