@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skybeam-sim/skybeam/internal/numeral"
@@ -15,13 +16,45 @@ import (
 // each number; older ones write GPS(a, b, …), in an order that depends on the model.
 var (
 	subtitleTime = regexp.MustCompile(`(?m)^\s*(\d\d?):(\d\d):(\d\d)[,.](\d+)\s*-->`)
-	subtitlePair = regexp.MustCompile(`(?i)\b(?:GPS|RTK)\s*\(\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*[,)]`)
+	subtitlePair = newLabel(`\s*\(\s*(-?[\d.]+)\s*,\s*(-?[\d.]+)\s*[,)]`, "gps", "rtk")
 
-	subtitleLatitude  = regexp.MustCompile(`(?i)\blatitude\s*:\s*(-?[\d.]+)`)
-	subtitleLongitude = regexp.MustCompile(`(?i)\blongt?itude\s*:\s*(-?[\d.]+)`)
-	subtitleHeight    = regexp.MustCompile(`(?i)\b(?:(?:rel_alt|barometer|hb)\s*[:(]|H\s)\s*(-?[\d.]+)\s*(ft)?`)
-	subtitleAltitude  = regexp.MustCompile(`(?i)\b(?:abs_alt|altitude)\s*:\s*(-?[\d.]+)\s*(ft)?`)
+	subtitleLatitude  = newLabel(`\s*:\s*(-?[\d.]+)`, "latitude")
+	subtitleLongitude = newLabel(`\s*:\s*(-?[\d.]+)`, "longitude", "longtitude")
+	subtitleHeight    = newLabel(`\s*[:(]\s*(-?[\d.]+)\s*(ft)?`, "rel_alt", "barometer", "hb")
+	subtitleOldHeight = newLabel(`\s+(-?[\d.]+)\s*(ft)?`, "h")
+	subtitleAltitude  = newLabel(`\s*:\s*(-?[\d.]+)\s*(ft)?`, "abs_alt", "altitude")
 )
+
+// label is a number's names, and the pattern of what follows them. To look for the names first is ten times as fast as one pattern for both.
+type label struct {
+	names []string
+	value *regexp.Regexp
+}
+
+func newLabel(value string, names ...string) label {
+	return label{names, regexp.MustCompile("^" + value)}
+}
+
+// find returns the submatches after the first name that starts a word and has a value, in a text in lower case.
+func (l label) find(text string) (found []string) {
+	first := len(text)
+	for _, name := range l.names {
+		for at := strings.Index(text, name); at >= 0 && at < first; {
+			rest := text[at+len(name):]
+			if at == 0 || !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789_", rune(text[at-1])) {
+				if value := l.value.FindStringSubmatch(rest); value != nil {
+					first, found = at, value
+				}
+			}
+			next := strings.Index(rest, name)
+			if next < 0 {
+				break
+			}
+			at += len(name) + next
+		}
+	}
+	return found
+}
 
 var errPairOrder = errors.New("DJI's models differ in whether GPS(a, b) starts with the longitude or the latitude; " +
 	"give columns: {lon: 1, lat: 2} or columns: {lat: 1, lon: 2}")
@@ -60,15 +93,19 @@ func decodeSubtitles(in input, opts *Options) (contents, error) {
 }
 
 func (s *subtitles) read(line int, text string) (err error) {
-	if at := subtitleTime.FindStringSubmatch(text); at != nil {
+	var at []string
+	if strings.Contains(text, "-->") {
+		at = subtitleTime.FindStringSubmatch(text)
+	}
+	if at != nil {
 		s.close()
 		seconds := float64(3600*whole(at[1])+60*whole(at[2])+whole(at[3])) + fractionOf(at[4])
 		s.caption = sample{north: math.NaN(), east: math.NaN(), up: math.NaN(), time: nanoseconds(seconds, time.Second), line: int32(line)}
 		return s.spend()
 	}
-	c := &s.caption
-	take := func(label *regexp.Regexp, into *float64) bool {
-		found := label.FindStringSubmatch(text)
+	c, text := &s.caption, strings.ToLower(text)
+	take := func(label label, into *float64) bool {
+		found := label.find(text)
 		if found != nil && err == nil {
 			if *into, err = finite(found[1]); len(found) > 2 && found[2] != "" {
 				*into *= lengthUnits["ft"]
@@ -76,14 +113,14 @@ func (s *subtitles) read(line int, text string) (err error) {
 		}
 		return found != nil
 	}
-	if s.relative = take(subtitleHeight, &c.up) || s.relative; !s.relative {
+	if s.relative = take(subtitleHeight, &c.up) || take(subtitleOldHeight, &c.up) || s.relative; !s.relative {
 		take(subtitleAltitude, &c.up)
 	}
 	if take(subtitleLatitude, &c.north) && s.columns != (Columns{}) {
 		return errors.New("these captions label their latitude and longitude; remove the key columns")
 	}
 	take(subtitleLongitude, &c.east)
-	if pair := subtitlePair.FindStringSubmatch(text); pair != nil && err == nil {
+	if pair := subtitlePair.find(text); pair != nil && err == nil {
 		return s.readPair(pair[1], pair[2])
 	}
 	return err

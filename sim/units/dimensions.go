@@ -14,6 +14,7 @@ type Dimension struct {
 
 	units     []unit // 0 is printed in the first
 	exactCase bool   // b and B differ, so text in a careless case can't be trusted
+	formatted recentTexts
 }
 
 // A unit is worth size·x + zero of its type's own, where x is the number

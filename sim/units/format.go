@@ -5,7 +5,14 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"sync"
 )
+
+// recentTexts spares exact arithmetic on the same few values, which every drone and every run of a batch repeats.
+type recentTexts struct {
+	sync.Mutex
+	texts map[float64]string
+}
 
 // Format returns the shortest text, among the dimension's usual units, that
 // [Dimension.Parse] reads back as exactly value.
@@ -16,6 +23,22 @@ func (d *Dimension) Format(value float64) string {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return strconv.FormatFloat(value, 'g', -1, 64) + d.units[0].spellings[0]
 	}
+	const mostTexts = 1024
+	recent := &d.formatted
+	recent.Lock()
+	defer recent.Unlock()
+	text, known := recent.texts[value]
+	if !known {
+		if len(recent.texts)%mostTexts == 0 {
+			recent.texts = map[float64]string{}
+		}
+		text = d.shortest(value)
+		recent.texts[value] = text
+	}
+	return text
+}
+
+func (d *Dimension) shortest(value float64) string {
 	best, least := "", math.MaxInt
 	for _, u := range d.units {
 		if !u.printed {
