@@ -18,12 +18,14 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios/siting"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/place"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/report"
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 type placeFlags struct {
 	scenarioFlags
 	slots                              slotFlags
+	page                               reportFlag
 	settings                           place.Settings
 	out, margin, clearance, separation string
 	maps, on, heights                  []string
@@ -32,9 +34,10 @@ type placeFlags struct {
 
 type placeResult struct {
 	*place.Result
-	File string   `json:"file,omitempty"`
-	Maps []string `json:"maps"`
-	Text string   `json:"text"` // of the scenario
+	File   string   `json:"file,omitempty"`
+	Maps   []string `json:"maps"`
+	Report string   `json:"report,omitempty"`
+	Text   string   `json:"text"` // of the scenario
 }
 
 func (c *console) placeCommand() *cobra.Command {
@@ -48,7 +51,7 @@ Link budgets screen sites on roofs, on poles or in the air, and closed-loop runs
 among the best. The outage may rise by no more than --outage-margin. The result is reported
 on the scenario's seeds, which the search doesn't see, beside places that trade outage
 for the objective. It is written as a scenario that extends the first, with a map.`,
-		Example: `  skybeam place downtown --move ris --out placed.yaml
+		Example: `  skybeam place downtown --move ris --out placed.yaml --report placed.html
   skybeam place downtown --move ris --link position --outage-margin 1% --out bold.yaml
   skybeam place mine.yaml --move bs --move ris --on roof --objective worst_throughput_mbps --out roofs.yaml`,
 		Args: cobra.MaximumNArgs(1),
@@ -65,7 +68,7 @@ for the objective. It is written as a scenario that extends the first, with a ma
 			if err != nil {
 				return err
 			}
-			result := placeResult{Result: found, File: flags.out, Maps: append([]string{}, flags.maps...)}
+			result := placeResult{Result: found, File: flags.out, Maps: append([]string{}, flags.maps...), Report: flags.page.path}
 			text, err := study.Text(found, filepath.Dir(flags.out))
 			if result.Text = string(text); err == nil && flags.out != "" {
 				err = atomicfile.WriteFile(flags.out, text)
@@ -82,6 +85,15 @@ for the objective. It is written as a scenario that extends the first, with a ma
 					return err
 				}
 			}
+			if result.Report != "" {
+				page, err := report.OfPlacement(command.Context(), found)
+				if err == nil {
+					err = page.Write(result.Report)
+				}
+				if err != nil {
+					return err
+				}
+			}
 			if c.json || !isTerminal(c.stdout) { // the table has them too
 				c.warn(found.Caveats)
 			}
@@ -89,6 +101,7 @@ for the objective. It is written as a scenario that extends the first, with a ma
 		},
 	}
 	flags.addTo(command)
+	flags.page.addTo(command)
 	flags.slots.addTo(command, "the %s to fly, in place of the scenario's")
 	set, usual := command.Flags(), siting.UsualLimits()
 	set.StringArrayVar(&flags.settings.Move, "move", nil, "the `NAME` of a station or a surface to move; repeat it")
@@ -175,7 +188,7 @@ func (f *placeFlags) prepare(c *console, args []string) (*scenarios.Scenario, *p
 	if f.out != "" {
 		err = c.willWrite("--out", f.out, atomicfile.Placement)
 	}
-	if err = errors.Join(err, c.willWriteMaps(start, f.maps)); err != nil {
+	if err = errors.Join(err, c.willWriteMaps(start, f.maps), f.page.willWrite(c)); err != nil {
 		return nil, nil, err
 	}
 	f.settings.Stage = batchWatcher{c}.Stage
@@ -187,18 +200,11 @@ func (f *placeFlags) prepare(c *console, args []string) (*scenarios.Scenario, *p
 }
 
 func (r *placeResult) writeTo(page *strings.Builder, start *scenarios.Scenario) {
-	columns := compare.ColumnsOf(r.Objective, "outage_fraction", "throughput_mbps")
+	columns := r.Columns()
 	s := newSheet([]string{"layout"}, append(slices.Clone(columns), compare.Column{Title: "covered", Unit: "% of time"}))
 	s.title = fmt.Sprintf("%s: %s, link %s, %s of %v that the search didn't see; means [95%% intervals]",
 		r.Scenario, start.Terminals(), r.Link, numeral.Count(len(r.Seeds), "seed"), start.Duration)
-	s.notes = slices.Clone(r.Notes)
-	if r.Chosen > 0 {
-		before, after := r.Layouts[0].Metrics.Get(r.Objective).Mean, r.Layouts[r.Chosen].Metrics.Get(r.Objective).Mean
-		if before > 0 && !strings.HasSuffix(r.Objective, "_db") {
-			s.notes = append(s.notes, fmt.Sprintf("The placed layout has %.2f times the start's %s.", after/before, columns[0].Phrase))
-		}
-	}
-	s.notes = append(s.notes, fmt.Sprintf("The search flew %s, and let the outage rise by up to %g points (--outage-margin). "+
+	s.notes = append(r.Findings(), fmt.Sprintf("The search flew %s, and let the outage rise by up to %g points (--outage-margin). "+
 		"Covered is the time in which some route would do, by link budgets. Nodes keep %g m from each other and from where drones may fly and, in the air, %g m from buildings.",
 		numeral.Count(len(r.Shortlist)-1, "layout"), 100*r.OutageMargin, r.Limits.Separation, r.Limits.Clearance))
 	for _, layout := range r.Layouts {
@@ -216,7 +222,7 @@ func (r *placeResult) writeTo(page *strings.Builder, start *scenarios.Scenario) 
 	s.writeAs(textFormat, page)
 	page.WriteString("\n")
 	r.writePlaces(page)
-	if written := slices.DeleteFunc(append([]string{r.File}, r.Maps...), func(path string) bool { return path == "" }); len(written) > 0 {
+	if written := slices.DeleteFunc(slices.Concat([]string{r.File}, r.Maps, []string{r.Report}), func(path string) bool { return path == "" }); len(written) > 0 {
 		fmt.Fprintf(page, "\nWrote %s.\n", strings.Join(written, " and "))
 	}
 	if r.File == "" {

@@ -61,11 +61,16 @@ const (
 	leastSide    = 50 // metres, for flights along a line or at a point
 )
 
-// NewMap maps a scenario.
-func NewMap(ctx context.Context, scenario *scenarios.Scenario, settings Settings) (*Map, error) {
+// blankMap returns the map of the terminals' box at their usual height, with nothing scanned.
+func blankMap(scenario *scenarios.Scenario) *Map {
 	airspace := scenario.Plan.World().Airspace()
 	area := ground.Nowhere().With(airspace.Min.X, airspace.Min.Y).With(airspace.Max.X, airspace.Max.Y)
-	m := &Map{Height: math.Round(usualHeight(scenario, airspace)), Area: area.AtLeast(leastSide, leastSide), Threshold: float64(scenario.Plan.Threshold()), scenario: scenario}
+	return &Map{Height: math.Round(usualHeight(scenario, airspace)), Area: area.AtLeast(leastSide, leastSide), Threshold: float64(scenario.Plan.Threshold()), scenario: scenario}
+}
+
+// NewMap maps a scenario.
+func NewMap(ctx context.Context, scenario *scenarios.Scenario, settings Settings) (*Map, error) {
+	m := blankMap(scenario)
 	if settings.Height != nil {
 		m.Height = *settings.Height
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/siting"
@@ -66,7 +67,12 @@ type Reported struct {
 	Name string `json:"name"`
 	Layout
 	Metrics compare.Estimates `json:"metrics"`
+
+	scenario *scenarios.Scenario
 }
+
+// Scenario returns the scenario with the nodes in these places.
+func (r *Reported) Scenario() *scenarios.Scenario { return r.scenario }
 
 // Tried is a layout on the search's seeds.
 type Tried struct {
@@ -74,6 +80,7 @@ type Tried struct {
 	Seeds     int           `json:"seeds"`
 	Objective traces.Figure `json:"objective"`
 	Outage    traces.Figure `json:"outage_fraction"`
+	Reported  int           `json:"-"` // its index in Layouts, or -1
 }
 
 func (r *race) layoutOf(e *entrant) Layout {
@@ -122,11 +129,11 @@ func (r *race) report(ctx context.Context, chosen *entrant, shown []*entrant) (*
 		case result.Chosen:
 			name = "placed"
 		}
-		result.Layouts = append(result.Layouts, Reported{name, r.layoutOf(shown[i]), estimates})
+		result.Layouts = append(result.Layouts, Reported{name, r.layoutOf(shown[i]), estimates, shown[i].scenario})
 	}
 	for _, e := range append([]*entrant{r.start}, r.entrants...) {
 		mean := func(metric string) traces.Figure { return traces.Figure(compare.Mean(figuresOf(e.runs), metric)) }
-		result.Shortlist = append(result.Shortlist, Tried{r.layoutOf(e), len(e.runs), mean(r.objective.metric), mean(outage)})
+		result.Shortlist = append(result.Shortlist, Tried{r.layoutOf(e), len(e.runs), mean(r.objective.metric), mean(outage), slices.Index(shown, e)})
 	}
 	r.judge(result)
 	return result, nil
@@ -154,6 +161,20 @@ func (r *race) judge(result *Result) {
 	if len(result.placed.Plan.City.Buildings()) != len(r.start.scenario.Plan.City.Buildings()) {
 		doubt("the generated city leaves a node's plot empty, so its buildings differ from the start's")
 	}
+}
+
+// Columns returns the metrics that a table of the layouts shows, the objective first.
+func (r *Result) Columns() []compare.Column {
+	return compare.ColumnsOf(r.Objective, outage, "throughput_mbps")
+}
+
+// Findings returns the notes, and what the choice gains.
+func (r *Result) Findings() []string {
+	before, after := r.Layouts[0].Metrics.Get(r.Objective).Mean, r.Layouts[r.Chosen].Metrics.Get(r.Objective).Mean
+	if r.Chosen > 0 && before > 0 && !strings.HasSuffix(r.Objective, "_db") {
+		return append(slices.Clone(r.Notes), fmt.Sprintf("The placed layout has %.2f times the start's %s.", after/before, r.Columns()[0].Phrase))
+	}
+	return slices.Clone(r.Notes)
 }
 
 // Map returns the coverage of the chosen layout, with the other reported places marked.

@@ -27,7 +27,7 @@ var scripts = []string{
 }
 
 // viewScripts come before the last of those, in the pages that have a 3-D view.
-var viewScripts = []string{"../three/bundle", "stage", "flat", "meshes", "solid", "views", "city"}
+var viewScripts = []string{"../three/bundle", "stage", "flat", "meshes", "solid", "views", "city", "placement"}
 
 // Page is a report, ready to be written.
 type Page struct {
@@ -48,6 +48,7 @@ type text struct {
 type data struct {
 	Run        *runData        `json:"run,omitempty"`
 	Comparison *comparisonData `json:"comparison,omitempty"`
+	Placement  *placementData  `json:"placement,omitempty"`
 	Batch      *batchData      `json:"batch,omitempty"`
 }
 
@@ -58,7 +59,7 @@ func (p *Page) Write(path string) error {
 		return err
 	}
 	style, script, names := source("page.css"), "", scripts
-	if p.data.Run != nil {
+	if p.data.Run != nil || p.data.Placement != nil {
 		names = slices.Insert(slices.Clone(names), len(names)-1, viewScripts...)
 	}
 	for _, name := range names {

@@ -14,7 +14,6 @@ const cutStyle = {stroke: alarm, "stroke-width": 2, "stroke-dasharray": "2 3"};
 const rayStyle = {stroke: alarm, "stroke-width": 2.5, "data-ray": ""}, commandStyle = {stroke: "#7b2fbe", "stroke-width": 2.2, "data-commands": ""};
 /** @type {Record<string, Look>} */
 const runLooks = {
-  chosen: {shape: shapes.ring, style: {fill: "none", stroke: ink, "stroke-width": 1.5, "data-chosen": ""}},
   marked: {shape: shapes.wedge, style: {fill: alarm, stroke: "#fff"}},
   encounter: {shape: shapes.bowTie, style: {fill: alarm, stroke: "#fff"}},
 };
@@ -40,7 +39,11 @@ function cityFigure(parent, world, scene, track, player, page) {
   const tangle = world.drones.length <= 24 && legs <= 600 ? 0 : legs / world.drones.length <= 60 ? 1 : 2;
   const whose = menu(views.controls, `${paths} of`, [`all ${noun}s`, `the ${noun}s with timelines`, `the chosen ${noun}`], () => views.renew(), tangle);
   player.onView.push(() => views.renew());
-  player.onMark.push(() => views.renew());
+  player.onMark.push(() => {
+    views.renew();
+    const sign = views.still().marks.get(runLooks.marked)?.[0] ?? presentLayer(city, 1).marks.get(runLooks.marked)?.[0];
+    if (sign) views.reveal(sign);
+  });
   player.onTime.push(() => views.request());
 }
 
@@ -60,8 +63,7 @@ function cityKeys(city) {
   if (used.has(-1)) keys.push(["no route", lineSample(strokeOf(-1))]);
   keys.push(["outage", mark(shapes.cross, 0, 0, outageStyle)], [world.noun, mark(shapes.drone, 0, 0, {fill: faint})],
     [`shadowed ${world.noun}`, mark(shapes.drone, 0, 0, {fill: "#fff", stroke: faint, "stroke-width": 2})], ["beam", lineSample({stroke: colourOf(0), "stroke-width": 5, opacity: 0.3})], ["blocked sight line", lineSample(cutStyle)]);
-  for (const kind of new Set(scene.bodies.map(body => body.kind))) keys.push([kind, lookSample(bodyLooks[kind])]);
-  keys.push(["facing", arrowSample(facingStyle)]);
+  keys.push(...bodyKeys(scene.bodies));
   if (carriers(city).length) keys.push(["path of a station or surface", lineSample(carrierStyle)]);
   if (scene.fliers.some(flier => flier.commands.t.length)) keys.push(["commanded velocity", arrowSample(commandStyle)]);
   if (scene.encounters.t.length) keys.push(["near miss or collision", lookSample(runLooks.encounter)]);
@@ -104,7 +106,7 @@ function flightsLayer(city, flown) {
     layer.sign(runLooks.encounter, {at, describe: () => [`${at.collision ? "Collision" : "Near miss"} of ${name}`, `at ${instant(at.t)}`, describePlace(at)]});
   }
   if (marked) {
-    layer.stroke(rayStyle, [marked.from, marked.to].map(([x, y, z]) => ({x, y, z})));
+    layer.stroke(rayStyle, [marked.from, marked.to].map(positionOf));
     layer.building = city.buildings.find(building => building.index === marked.building);
   }
   if (layer.building) {
@@ -133,7 +135,7 @@ function linksTo(city, drone) {
 /** @param {City} city @param {number} unit metres in a pixel */
 function presentLayer(city, unit) {
   const layer = new Layer(), anchors = city.bodies.map(path => positionAt(path, city.player.time));
-  layer.caption = instant(city.player.time);
+  layer.captions = [instant(city.player.time), ...flierCaptions(city)];
   addDrones(layer, city, anchors, unit);
   addBodies(layer, city, anchors, unit);
   return layer;
@@ -156,14 +158,14 @@ function addDrones(layer, city, anchors, unit) {
     if (chosen || !crowded) layer.plumb(at);
     if (log && (chosen || !crowded)) addCommand(layer, at, log, time, unit);
     layer.sign(out ? crossed : (shadow >= 0.5 ? dark : lit)(route), {
-      at, strong: chosen, label: chosen ? labelOf(name, at, log, time) : undefined, choose: () => player.seek(player.time, drone),
+      at, strong: chosen, label: chosen ? labelOf(name, at) : undefined, choose: () => player.seek(player.time, drone),
       describe: () => [name, describePlace(at), describeLink(world, track.timelines[drone], time), ...describeLog(log ?? carrier, time)],
     });
   });
   for (const {route, drone} of linksTo(city, player.drone)) {
     layer.stroke({stroke: colourOf(route), "stroke-width": 5, opacity: 0.5, "stroke-linecap": "round", "data-hops": world.routes[route].name}, hops(route, drone));
   }
-  layer.sign(runLooks.chosen, {at: places[player.drone]});
+  layer.sign(chosenLook, {at: places[player.drone]});
 }
 
 /** @param {Layer} layer @param {City} city @param {Vector[]} anchors @param {number} unit */
@@ -182,7 +184,7 @@ function addBodies(layer, {scene, facings, logs, player}, anchors, unit) {
     }
     const facing = positionAt(facings[i], Math.min(time, facings[i][facings[i].length - 1].t));
     if (log) addCommand(layer, at, log, time, unit);
-    layer.radio(body, facing, unit, {at, label: labelOf(name, at, log, time), describe: () => [name, `${kind}, ${describePlace(at)}`, describeFacing(facing), ...describeLog(log, time)]});
+    layer.radio(body, facing, unit, {at, more: () => describeLog(log, time)});
   });
 }
 
@@ -202,16 +204,20 @@ function addCommand(layer, at, log, time, unit) {
   if (command && speedOf(command) > 0) layer.arrow(commandStyle, at, command, (10 + pixelsPerSpeed * speedOf(command)) * unit, 9 * unit);
 }
 
-/** @param {string} name @param {Vector} at @param {Log|undefined} log @param {number} time */
-function labelOf(name, at, log, time) {
-  const {command, charge} = readLog(log, time);
-  return [shortened(name, 130), `${Math.round(at.z)} m`, command && `told ${speedOf(command).toFixed(1)} m/s`, charge && `battery ${charge}`].filter(Boolean).join(", ");
-}
-
 /** @param {Log|undefined} log @param {number} time */
 function describeLog(log, time) {
   const {command: c, charge} = readLog(log, time);
-  return [...c ? [`told at ${instant(c.t)} to fly at ${speedOf(c).toFixed(1)} m/s: ${number(c.x)} east, ${number(c.y)} north, ${number(c.z)} up`] : [], ...charge ? [`battery ${charge}`] : []];
+  const told = c ? [`commanded ${speedOf(c).toFixed(1)} m/s at ${instant(c.t)}:`, `${number(c.x)} east, ${number(c.y)} north, ${number(c.z)} up`] : [];
+  return [...told, ...charge ? [`battery ${charge}`] : []];
+}
+
+/** A line for each of a few fliers: the chosen drone, and then the stations and surfaces. @param {City} city */
+function flierCaptions({world, scene, logs, player}) {
+  const fliers = [{name: world.drones[player.drone], log: logs.drones[player.drone]}, ...scene.bodies.map(({name}, i) => ({name, log: logs.bodies[i]}))];
+  return fliers.flatMap(({name, log}) => {
+    const {command, charge} = readLog(log, player.time), parts = [command && `commanded ${speedOf(command).toFixed(1)} m/s`, charge && `battery ${charge}`].filter(Boolean);
+    return parts.length ? [`${shortened(name, 90)}: ${parts.join(", ")}`] : [];
+  }).slice(0, 4);
 }
 
 /** @param {City} city @param {number[]} flown @returns {Rows} */

@@ -60,7 +60,7 @@ class FlatView {
   /** @param {Pixel} pixel */
   under(pixel) {
     const {x, y} = this.controls.target, unit = this.unit();
-    return {x: x + (pixel.x - this.width / 2) * unit, y: y - (pixel.y - this.height / 2) * unit};
+    return {x: x + (pixel.x - this.width / 2) * unit, y: y - (pixel.y - this.height / 2) * unit, z: 0};
   }
 
   /** The tallest. @param {Pixel} pixel */
@@ -72,8 +72,7 @@ class FlatView {
   /** @param {Layer} still @param {Layer} now */
   draw(still, now) {
     if (still !== this.drawn.still || this.viewpoint() !== this.drawn.from) this.redraw();
-    const labels = signLabels([...now.signs, ...still.signs], p => this.project(p), this.width, this.height);
-    this.present.replaceChildren(...this.paths(now), ...labels, haloed(now.caption, 8, 16));
+    this.present.replaceChildren(...this.paths(now), ...textsOver(this, still, now));
   }
 
   viewpoint() {

@@ -77,11 +77,22 @@ class SolidView {
     return Math.abs(z) > 1 ? undefined : {x: this.width * (1 + x) / 2, y: this.height * (1 - y) / 2};
   }
 
-  /** The nearest. @param {Pixel} pixel */
-  buildingAt({x, y}) {
+  /** @param {Pixel} pixel */
+  rayThrough({x, y}) {
     const ray = new THREE.Raycaster();
     ray.setFromCamera(new THREE.Vector2(2 * x / this.width - 1, 1 - 2 * y / this.height), this.camera);
-    return this.city.buildingOn(ray);
+    return ray;
+  }
+
+  /** The nearest. @param {Pixel} pixel */
+  buildingAt(pixel) {
+    return this.city.buildingOn(this.rayThrough(pixel));
+  }
+
+  /** The point of a building or of the ground that shows there. @param {Pixel} pixel */
+  under(pixel) {
+    const caster = this.rayThrough(pixel), {ray} = caster, distance = -ray.origin.z / ray.direction.z;
+    return caster.intersectObject(this.city.faces)[0]?.point ?? (distance > 0 && distance < this.camera.far ? ray.at(distance, new THREE.Vector3()) : undefined);
   }
 
   /** @param {Layer} still @param {Layer} now */
@@ -98,8 +109,7 @@ class SolidView {
     Object.assign(camera, {near: distance / 30, far: distance + 2 * this.reach}).updateProjectionMatrix();
     this.renderer.render(this.scene, camera);
     const turn = this.controls.getAzimuthalAngle();
-    this.labels.replaceChildren(...signLabels([...now.signs, ...still.signs], p => this.project(p), width, height), haloed(now.caption, 8, 16),
-      haloed(`grid ${number(this.pitch)} m`, 8, height - 8, {fill: faint}),
+    this.labels.replaceChildren(...textsOver(this, still, now), haloed(`grid ${number(this.pitch)} m`, 8, height - 8, {fill: faint}),
       svg("g", {transform: `translate(${width - 28} 28)`, "data-north": ""}, svg("path", {d: "M0-9L5 9 0 5-5 9z", fill: faint, transform: `rotate(${Math.round(turn * 180 / Math.PI)})`}),
         haloed("N", 17 * Math.sin(turn), 4 - 17 * Math.cos(turn), {"text-anchor": "middle", fill: faint})));
   }

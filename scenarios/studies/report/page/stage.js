@@ -31,7 +31,8 @@ class Layer {
   sheet;
   /** The one to pick out. @type {Building|undefined} */
   building;
-  caption = "";
+  /** For the top left corner. @type {string[]} */
+  captions = [];
 
   /** @param {Attributes} style @param {Vector[]} points */
   stroke(style, points) {
@@ -58,12 +59,12 @@ class Layer {
     for (const side of axesAcross(along)) this.stroke(style, [neck.clone().addScaledVector(side, barb / 2), tip, neck.clone().addScaledVector(side, -barb / 2)]);
   }
 
-  /** A station or a surface, with the way that it faces. @param {Radio} radio @param {Vector} normal @param {number} unit metres in a pixel @param {Sign} sign */
-  radio({kind, twoSided}, normal, unit, sign) {
-    this.plumb(sign.at);
-    for (const side of twoSided ? [1, -1] : [1]) this.arrow(facingStyle, sign.at, vectorOf(normal).multiplyScalar(side), 34 * unit, 7 * unit);
-    if (kind === "surface") this.solids.push({kind: "panel", at: sign.at, width: 34 * unit, height: 34 * unit, normal});
-    this.sign(bodyLooks[kind], sign);
+  /** A station or a surface, with the way that it faces. @param {Radio} radio @param {Vector} normal @param {number} unit metres in a pixel @param {{at: Vector, more?: () => string[]}} where */
+  radio({name, kind, twoSided}, normal, unit, {at, more = () => []}) {
+    this.plumb(at);
+    for (const side of twoSided ? [1, -1] : [1]) this.arrow(facingStyle, at, vectorOf(normal).multiplyScalar(side), 34 * unit, 7 * unit);
+    if (kind === "surface") this.solids.push({kind: "panel", at, width: 34 * unit, height: 34 * unit, normal});
+    this.sign(bodyLooks[kind], {at, label: labelOf(name, at), describe: () => [name, `${kind}, ${describePlace(at)}`, describeFacing(normal), ...more()]});
   }
 }
 
@@ -75,11 +76,16 @@ const bodyLooks = {
   surface: {shape: "m0-6l6 6-6 6-6-6z", style: {fill: "#fff", stroke: ink, "stroke-width": 2}},
   blocker: {shape: shapes.square, style: {fill: "#8a5a2b", stroke: "#fff"}},
 };
+/** @type {Look} */
+const chosenLook = {shape: shapes.ring, style: {fill: "none", stroke: ink, "stroke-width": 1.5, "data-chosen": ""}};
 const lowFill = "#e2e5ea", tallFill = "#8791a0", markedFill = "#e5646c", groundFill = "#fafbfc";
 const plumbStyle = {stroke: faint, "stroke-width": 1, opacity: 0.5, class: "aid"}, facingStyle = {stroke: ink, "stroke-width": 1.3, "data-facing": ""};
 
 /** @param {Vector} p */
 const vectorOf = p => new THREE.Vector3(p.x, p.y, p.z);
+
+/** @param {number[]} position as files give it @returns {Vector} */
+const positionOf = ([x, y, z]) => ({x, y, z});
 
 /** Two unit vectors square to another, of which the first is level. @param {THREE.Vector3} along */
 function axesAcross(along) {
@@ -93,6 +99,9 @@ const lookSample = look => mark(look.shape, 0, 0, look.style);
 /** @param {Attributes} style */
 const arrowSample = style => line("M-10 0H10m-6-3l6 3-6 3", {stroke: style.stroke, "stroke-width": style["stroke-width"]});
 
+/** @param {Radio[]} bodies @returns {Key[]} */
+const bodyKeys = bodies => [...[...new Set(bodies.map(body => body.kind))].map(kind => /** @type {Key} */ ([kind, lookSample(bodyLooks[kind])])), ["facing", arrowSample(facingStyle)]];
+
 /** @param {Prisms} prisms @returns {Building[]} */
 const buildingsOf = prisms => prisms.drawn.map(prism => ({...prism, base: prism.base ?? 0, rings: prism.rings.map(steps => {
   const corners = [];
@@ -105,6 +114,9 @@ const describeBuilding = ({name, base, height}) => [name || "building", `${numbe
 
 /** @param {Vector} p */
 const describePlace = p => `${number(Number(p.z.toFixed(1)), 4)} m high, at x ${number(Math.round(p.x), 9)} m, y ${number(Math.round(p.y), 9)} m`;
+
+/** @param {string} name @param {Vector} at */
+const labelOf = (name, at) => `${shortened(name, 130)}, ${number(at.z, 2)} m`;
 
 /** In the scenario's own angles. @param {Vector} normal */
 function describeFacing({x, y, z}) {
@@ -120,15 +132,22 @@ function stageKeys(stage) {
   return keys;
 }
 
+/** A view's captions and labels. @param {View} view @param {Layer} still @param {Layer} now */
+const textsOver = (view, still, now) => [
+  ...signLabels([...now.signs, ...still.signs], view),
+  ...now.captions.map((text, i) => haloed(shortened(text, view.width - 60), 8, 16 + 15 * i)),
+];
+
 /**
  * Sets labels beside their signs, strong ones first, and leaves out those for which there is no room.
- * @param {Sign[]} signs @param {(p: Vector) => Pixel|undefined} project @param {number} width @param {number} height
+ * @param {Sign[]} signs @param {View} view
  */
-function signLabels(signs, project, width, height) {
+function signLabels(signs, view) {
+  const {width, height} = view;
   /** @type {{x: number, y: number, length: number}[]} */
   const taken = [];
   return signs.filter(sign => sign.label).sort((a, b) => Number(!!b.strong) - Number(!!a.strong)).flatMap(({at, label = "", strong}) => {
-    const p = project(at), text = shortened(label, 0.8 * width), length = widthOf(text) * (strong ? 1.08 : 1);
+    const p = view.project(at), text = shortened(label, 0.8 * width), length = widthOf(text) * (strong ? 1.08 : 1);
     if (!p || p.x < 0 || p.x > width || p.y < 0 || p.y > height) return [];
     const [outward, inward] = p.x < width / 2 ? [-12 - length, 12] : [12, -12 - length]; // beams mostly run inward
     const spot = [[outward, -10], [outward, 20], [inward, 22], [inward, -10], [-length / 2, -24], [-length / 2, 34]]

@@ -2,12 +2,21 @@
 
 /**
  * @typedef {{element: HTMLElement, surface: HTMLElement, controls: THREE.OrbitControls, help: string, width: number, height: number, reset(): void,
- *   unit(): number, project(p: Vector): Pixel|undefined, buildingAt(pixel: Pixel): Building|undefined, draw(still: Layer, now: Layer): void}} View
+ *   unit(): number, project(p: Vector): Pixel|undefined, under(pixel: Pixel): Vector|undefined, buildingAt(pixel: Pixel): Building|undefined,
+ *   draw(still: Layer, now: Layer): void}} View
  *   Its surface takes the pointer and the keys, and is never replaced. Its unit is the metres in a pixel.
  */
 
 /** @param {number} width */
 const viewHeight = width => Math.round(clamp(0.72 * width, 300, 600));
+
+/** Makes a point the one that a view turns about. @param {View} view @param {Vector} at */
+function centre({controls}, at) {
+  controls.object.position.add(vectorOf(at).sub(controls.target));
+  controls.target.copy(at);
+  controls.update();
+  controls.object.updateMatrixWorld();
+}
 
 class Views {
   /** @type {Layer|undefined} */
@@ -67,16 +76,18 @@ class Views {
 
   /** @param {View} view */
   draw(view) {
-    const {controls} = view;
+    const {controls} = view, {extent} = this.stage;
     if (!view.width) return;
     controls.enablePan = controls.zoomToCursor = !this.followed;
-    if (this.followed) {
-      const step = vectorOf(this.followed()).sub(controls.target);
-      controls.target.add(step);
-      controls.object.position.add(step);
-      controls.update();
-    }
-    view.draw(this.still(), this.nowLayer = this.stage.now(view.unit()));
+    if (this.followed) centre(view, this.followed());
+    const largest = Math.max(extent.east - extent.west, extent.north - extent.south) / 250; // from far off, panels and arrows shrink with the rest
+    view.draw(this.still(), this.nowLayer = this.stage.now(Math.min(view.unit(), largest)));
+  }
+
+  /** Moves to a point if it is out of view. @param {Vector} at */
+  reveal(at) {
+    const {view} = this, p = view.project(at);
+    if (view.width && !(p && p.x >= 0 && p.x <= view.width && p.y >= 0 && p.y <= view.height)) centre(view, at);
   }
 
   /** @param {View} view */
@@ -85,7 +96,7 @@ class Views {
     this.views.forEach(other => other.element.classList.toggle("away", other !== view));
     this.tabs.forEach((tab, i) => tab.ariaPressed = String(this.views[i] === view));
     view.surface.append(this.tip);
-    this.help.textContent = `${view.help} Point at anything for its name and height, or step through with N and P.`;
+    this.help.textContent = `${view.help} Double-click to close in. Point at anything for its name and height, or step through with N and P.`;
     this.request();
   }
 
@@ -114,7 +125,7 @@ class Views {
 
   /** @param {View} view */
   listenTo(view) {
-    const {surface, controls} = view, pixelOf = (/** @type {PointerEvent} */ event) => {
+    const {surface, controls} = view, pixelOf = (/** @type {MouseEvent} */ event) => {
       const corner = surface.getBoundingClientRect();
       return {x: event.clientX - corner.left, y: event.clientY - corner.top};
     };
@@ -139,6 +150,11 @@ class Views {
       if (press) this.pointAt(press.pixel);
       press?.sign?.choose?.();
       press = undefined;
+    });
+    surface.addEventListener("dblclick", event => {
+      const at = this.signAt(pixelOf(event), 14)?.at ?? view.under(pixelOf(event));
+      if (at) centre(view, at);
+      this.zoom(2);
     });
     surface.addEventListener("pointerleave", event => event.pointerType !== "touch" && this.pointAt(undefined));
     surface.addEventListener("blur", () => this.pointAt(undefined));
