@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -94,9 +95,11 @@ func newsOf(event any) string {
 	case *runtime.EventConsoleAPICalled:
 		return fmt.Sprint("console.", e.Type)
 	case *log.EventEntryAdded:
-		return e.Entry.Text
+		if !strings.Contains(e.Entry.Text, "GPU stall due to ReadPixels") { // how Chromium shows WebGL that is drawn in software
+			return e.Entry.Text
+		}
 	case *network.EventRequestWillBeSent:
-		if e.Request.URL != "data:," {
+		if !strings.HasPrefix(e.Request.URL, "data:") {
 			return "a request for " + e.Request.URL
 		}
 	}

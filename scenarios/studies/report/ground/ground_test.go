@@ -2,6 +2,8 @@ package ground_test
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,4 +67,34 @@ func TestRegionsCoverTheirCellsAndNoOthers(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAPrismHasItsCornersInDecimetresAndItsHoleWoundBack(t *testing.T) {
+	city := geo.NewCity([]geo.Building{{Name: "arch", Rings: [][][2]float64{square(-1.04, 2, 30), square(10, 10, 10)}, Base: 4, Height: 60.26}})
+	want := ground.Prisms{Count: 1, Drawn: []ground.Prism{{
+		Name: "arch", Base: 4, Height: 60.3, Rings: [][]int{{290, 20, 0, 300, -300, 0, 0, -300}, {100, 200, 100, 0, 0, -100, -100, 0}},
+	}}}
+	if got := ground.NewPrisms(city, ground.Extent{East: 1, North: 1}, 50, nil); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestOfAHugeCityThePrismsAreThoseKeptThenTheTallestThenTheNearest(t *testing.T) {
+	buildings := make([]geo.Building, 12_000) // a row, which rises to the east
+	for i := range buildings {
+		buildings[i] = geo.Building{Rings: [][][2]float64{square(float64(2*i), 0, 1)}, Height: 10 + float64(i)/100}
+	}
+	city := geo.NewCity(buildings)
+	for _, test := range []struct {
+		east         float64
+		keep         int
+		second, last int
+		grid         bool
+	}{{24_000, 7, 2001, 11_999, true}, {100, 11_000, 1, 11_000, false}} {
+		got := ground.NewPrisms(city, ground.Extent{East: test.east, North: 100}, 50, []int{test.keep})
+		kept := slices.ContainsFunc(got.Drawn, func(p ground.Prism) bool { return p.Index == test.keep })
+		if len(got.Drawn) != 10_000 || !kept || got.Drawn[1].Index != test.second || got.Drawn[9999].Index != test.last || (got.Grid != nil) != test.grid {
+			t.Errorf("%+v: %d are drawn, the second %d; kept: %v, grid: %v", test, len(got.Drawn), got.Drawn[1].Index, kept, got.Grid != nil)
+		}
+	}
 }

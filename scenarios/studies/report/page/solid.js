@@ -126,7 +126,7 @@ class SolidView {
       if (ratio === scale) pen.drawImage(this.canvas, 0, 0);
     }
     pen.drawImage(over, 0, 0, picture.width, picture.height);
-    picture.toBlob(blob => blob && download("city.png", "image/png", blob));
+    picture.toBlob(blob => blob && download("city-3d.png", "image/png", blob));
   }
 }
 

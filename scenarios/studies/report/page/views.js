@@ -28,6 +28,8 @@ class Views {
   /** Where the pointer is, with the building there, or else which sign the keys have reached. @type {{pixel?: Pixel, building?: Building, sign?: number}} */
   pointed = {};
   tip = html("div", {class: "tip", role: "status"});
+  /** A ring round the sign that the keys have reached. */
+  reached = html("div", {class: "reached", hidden: ""});
   help = html("span", {class: "help"});
 
   /** @param {Element} parent @param {Stage} stage */
@@ -95,7 +97,7 @@ class Views {
     [this.view, this.pointed] = [view, {}];
     this.views.forEach(other => other.element.classList.toggle("away", other !== view));
     this.tabs.forEach((tab, i) => tab.ariaPressed = String(this.views[i] === view));
-    view.surface.append(this.tip);
+    view.surface.append(this.reached, this.tip);
     this.help.textContent = `${view.help} Double-click to close in. Point at anything for its name and height, or step through with N and P.`;
     this.request();
   }
@@ -203,11 +205,14 @@ class Views {
   describe() {
     const {tip, view, pointed: {pixel, building, sign: index}} = this;
     const sign = index === undefined ? pixel && this.signAt(pixel, 14) : this.described()[index];
+    const place = sign && !pixel ? view.project(sign.at) : undefined;
     const [name, ...lines] = sign?.describe?.() ?? (building ? describeBuilding(building) : []);
     view.surface.classList.toggle("choosing", !!sign?.choose);
+    this.reached.hidden = !place;
+    if (place) Object.assign(this.reached.style, {left: `${place.x}px`, top: `${place.y}px`});
     if ((tip.hidden = name === undefined)) return;
     if (tip.textContent !== name + lines.join("")) tip.replaceChildren(html("b", {}, name), ...lines.map(text => html("div", {}, text)));
-    const {x, y} = pixel ?? (sign && view.project(sign.at)) ?? {x: 0, y: 0}, above = y + 16 + tip.offsetHeight > view.height;
+    const {x, y} = pixel ?? place ?? {x: 0, y: 0}, above = y + 16 + tip.offsetHeight > view.height;
     tip.style.translate = `${clamp(x + 12, 0, view.width - tip.offsetWidth)}px ${clamp(above ? y - 12 - tip.offsetHeight : y + 16, 0, view.height - tip.offsetHeight)}px`;
   }
 }
