@@ -56,7 +56,7 @@ policies: {trajectory: circle}
 		t.Errorf("the surface that passes is %+v", passing)
 	}
 	flown, path := s.Fliers[1], s.Bodies[2].Path
-	told, moved := vectorAt(flown.Commands, 0), r3.Sub(vectorAt(path, len(path["t"])-1), vectorAt(path, 0))
+	told, moved := vectorAt(flown.Commands, len(flown.Commands["t"])/2), r3.Sub(vectorAt(path, len(path["t"])-1), vectorAt(path, 0))
 	if flown.Drone || flown.Index != 2 || r3.Cos(told, moved) < 0.8 {
 		t.Errorf("flier %d is told %v, and moves by %v", flown.Index, told, moved)
 	}

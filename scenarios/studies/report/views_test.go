@@ -105,7 +105,7 @@ func (b *tab) mouse(kind input.DispatchMouseEventType, at r2.Vec, buttons int64)
 	b.t.Helper()
 	event := input.DispatchMouseEventParams{Type: kind, X: at.X, Y: at.Y, Buttons: buttons}
 	if kind == input.DispatchMouseEventTypeMouseWheel {
-		event.DeltaY = -400
+		event.DeltaX, event.DeltaY = 1, -400 // the protocol demands both, and a zero is left out
 	} else if buttons > 0 || kind == input.DispatchMouseEventTypeMouseReleased {
 		event.Button, event.ClickCount = input.MouseButtonLeft, 1
 	}
@@ -252,7 +252,7 @@ func takesTouches(b *tab) {
 	touch := func(kind input.DispatchTouchEventType, offsets ...float64) {
 		fingers := []*input.TouchPoint{}
 		for i, offset := range offsets {
-			fingers = append(fingers, &input.TouchPoint{X: middle.X + offset, Y: middle.Y, ID: float64(i + 1)})
+			fingers = append(fingers, &input.TouchPoint{X: middle.X + offset, Y: middle.Y, ID: new(float64(i))})
 		}
 		must(chromedp.Call(b.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers}))
 	}

@@ -80,7 +80,7 @@ class Views {
   draw(view) {
     const {controls} = view, {extent} = this.stage;
     if (!view.width) return;
-    controls.enablePan = controls.zoomToCursor = !this.followed;
+    controls.enablePan = !this.followed;
     if (this.followed) centre(view, this.followed());
     const largest = Math.max(extent.east - extent.west, extent.north - extent.south) / 250; // from far off, panels and arrows shrink with the rest
     view.draw(this.still(), this.nowLayer = this.stage.now(Math.min(view.unit(), largest)));
@@ -139,7 +139,9 @@ class Views {
       this.pointed = {sign: this.pointed.sign};
       this.request();
     });
+    surface.addEventListener("wheel", () => controls.zoomToCursor = !this.followed, {capture: true, passive: true});
     surface.addEventListener("pointerdown", event => {
+      controls.zoomToCursor = false; // three.js misplaces the middle of a pinch once the page has scrolled
       const pixel = pixelOf(event);
       press = event.isPrimary && event.button === 0 ? {pixel, sign: this.signAt(pixel, 24, sign => !!sign.choose)} : undefined;
     });
