@@ -30,7 +30,7 @@ function cityFigure(parent, world, scene, track, player, page) {
   const legs = sum(city.flights.map(path => path.length)), flown = () => choices[whose.selectedIndex]();
   const views = new Views(parent, {
     title: `${paths} by route`, extent: scene.extent, height: scene.height, prisms: scene.buildings, buildings: city.buildings,
-    top: rangeOf([...city.flights, ...city.bodies].flat().map(p => p.z))[1],
+    points: [...city.flights, ...city.bodies.filter((_, i) => scene.bodies[i].kind !== "blocker")].flat(),
     note: `${paths} cover the timelines' span, without wobble. Click a ${noun} to choose it.` +
       (scene.thinned ? ` ${paths}, facings and commands are thinned, so they are rough, but for positions at the start of the longest outages.` : ""),
     still: () => flightsLayer(city, flown()), now: unit => presentLayer(city, unit), keys: () => cityKeys(city), rows: () => flightRows(city, flown()),

@@ -31,7 +31,7 @@ function showPlacement(main, placement) {
   };
   const views = new Views(pair, {
     title: "Candidates and coverage", extent, height: placement.height, prisms: placement.buildings, buildings: buildingsOf(placement.buildings),
-    top: Math.max(airspace[1][2], ...candidates.flatMap(c => c.nodes.map(node => node.position[2])), ...layouts[0].radios.map(radio => radio.path.z[0] ?? 0)),
+    points: [...boxEdges(airspace).flat(), ...candidates.flatMap(c => c.nodes.map(node => positionOf(node.position))), ...layouts[0].radios.flatMap(radio => rowsOf(radio.path))],
     note: "Coverage is by link budgets with ideal pointing, and its shares are of the open air at that height.",
     still: () => candidatesLayer(placement, layout(), slice(), picked, pick), now: unit => layoutLayer(layout(), slice(), unit), keys: () => placementKeys(layout(), slice()),
     rows: () => [["layout", "height_m", "route", "best_fraction"], ...layouts.flatMap(({name, slices}) => slices.flatMap(s =>
@@ -62,10 +62,16 @@ const areaShare = share => share > 0.999 && share < 1 ? "over 99.9%" : `${number
 /** @param {CoverageSlice|undefined} slice */
 const uncoveredShare = slice => slice ? areaShare(1 - slice.covered_fraction) : "indoors";
 
+/** @param {number[][]} corners the least and the greatest */
+function boxEdges([low, high]) {
+  const ring = (/** @type {number} */ z) => [[low, low], [high, low], [high, high], [low, high], [low, low]].map(([a, b]) => ({x: a[0], y: b[1], z}));
+  return [ring(low[2]), ring(high[2]), ...ring(low[2]).slice(1).map(p => [p, {...p, z: high[2]}])];
+}
+
 /** @param {Placement} placement @param {PlacedLayout} layout @param {CoverageSlice|undefined} slice @param {number} picked @param {(candidate: number) => void} pick */
-function candidatesLayer({candidates, tried, airspace: [low, high]}, layout, slice, picked, pick) {
-  const layer = new Layer(), ring = (/** @type {number} */ z) => [[low, low], [high, low], [high, high], [low, high], [low, low]].map(([a, b]) => ({x: a[0], y: b[1], z}));
-  for (const points of [ring(low[2]), ring(high[2]), ...ring(low[2]).slice(1).map(p => [p, {...p, z: high[2]}])]) layer.stroke(airspaceStyle, points);
+function candidatesLayer({candidates, tried, airspace}, layout, slice, picked, pick) {
+  const layer = new Layer();
+  for (const points of boxEdges(airspace)) layer.stroke(airspaceStyle, points);
   layer.sheet = slice && {
     extent: slice.area_m, columns: slice.columns, rows: slice.rows, z: slice.height_m,
     regions: [...slice.best.map((path, route) => ({path, fill: colourOf(route), opacity: coveredOpacity})), {path: slice.uncovered, ...uncoveredPaint}],

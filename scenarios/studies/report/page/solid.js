@@ -24,7 +24,7 @@ class SolidView {
     this.renderer.setClearColor(groundFill);
     this.city = new CityMesh(stage.buildings, building => building.height > stage.height ? tall : low, 1);
     this.city.faces.geometry.computeBoundingSphere();
-    const side = Math.max(east - west, north - south, stage.top), town = this.city.faces.geometry.boundingSphere;
+    const side = Math.max(east - west, north - south, rangeOf(stage.points.map(p => p.z))[1]), town = this.city.faces.geometry.boundingSphere;
     this.reach = 2 * Math.max(side, town && stage.buildings.length ? town.radius + Math.hypot(town.center.x - west, town.center.y - south) : 0);
     this.controls.maxDistance = 4 * this.reach;
     this.pitch = roundStep(side, 8);
@@ -58,10 +58,12 @@ class SolidView {
 
   /** Looks from the south, and from just far enough to hold the stage. */
   reset() {
-    const {extent: {west, south, east, north}, top} = this.stage, back = new THREE.Vector3(-0.2, -0.8, 0.56).normalize(), [right, up] = axesAcross(back);
-    const target = this.controls.target.set((west + east) / 2, (south + north) / 2, 0.35 * top), slope = Math.tan(this.camera.fov * Math.PI / 360);
-    const corners = [west, east].flatMap(x => [south, north].flatMap(y => [0, top].map(z => new THREE.Vector3(x, y, z).sub(target).multiplyScalar(0.86))));
-    const distance = Math.max(...corners.map(p => p.dot(back) + Math.max(Math.abs(p.dot(right)) / this.camera.aspect, Math.abs(p.dot(up))) / slope));
+    const {extent, points} = this.stage, back = new THREE.Vector3(-0.2, -0.8, 0.56).normalize(), [right, up] = axesAcross(back);
+    const held = points.flatMap(p => [vectorOf(p), vectorOf(p).setZ(0)]), target = this.controls.target.set(0, 0, 0);
+    for (const axis of [right, up, back]) target.addScaledVector(axis, sum(rangeOf(held.map(p => p.dot(axis)))) / 2);
+    const slope = 0.8 * Math.tan(this.camera.fov * Math.PI / 360); // leaves a margin for labels
+    const needed = held.map(p => p.sub(target).dot(back) + Math.max(Math.abs(p.dot(right)) / this.camera.aspect, Math.abs(p.dot(up))) / slope);
+    const distance = Math.max(rangeOf(needed)[1], extent.east - extent.west);
     this.camera.position.copy(target).addScaledVector(back, distance);
     this.controls.update();
   }

@@ -12,9 +12,9 @@
  * @typedef {{kind: "panel"|"screen", at: Vector, width: number, height: number, normal?: Vector}} Solid Only the 3-D view draws these.
  * @typedef {{extent: Extent, columns: number, rows: number, z: number, regions: {path: string, fill: string, opacity: number}[]}} Sheet
  *   Cells at one height, with paths in cells from the south-west.
- * @typedef {{title: string, note: string, extent: Extent, top: number, height: number, prisms: Prisms, buildings: Building[],
+ * @typedef {{title: string, note: string, extent: Extent, points: Vector[], height: number, prisms: Prisms, buildings: Building[],
  *   still: () => Layer, now: (metresPerPixel: number) => Layer, keys: () => Key[], rows: () => Rows}} Stage
- *   The views open on its extent up to `top`, and darken the buildings over `height`. What is in `now` is made again for each frame.
+ *   The map opens on its extent and the 3-D view on its points, and both darken the buildings over `height`. What is in `now` is made again for each frame.
  */
 
 /** Things to draw. Those that share a style, as one object, are drawn together. */
