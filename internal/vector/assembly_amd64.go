@@ -102,6 +102,15 @@ func addGridAVX2(re []float32, im []float32, u []float32, v []float32, weights [
 func addStairsAVX2(re []float32, im []float32, u []float32, v []float32, scratch []float32, columns []complex64, rows []complex64, columnRanks []int32, rowRanks []int32, level [2]float32, place [3]float32)
 
 //go:noescape
+func addLobesAVX2(dst []float32, u []float32, v []float32, across [4]float32, up [4]float32, size float32)
+
+//go:noescape
+func butterfliesAVX2(dstRe []float32, dstIm []float32, re []float32, im []float32, twiddles []complex64, width int)
+
+//go:noescape
+func hornerStepAVX2(sums []complex64, steps []complex64, terms []complex64, factor [2]float32)
+
+//go:noescape
 func gruForwardAVX512(next []float32, gates []float32, previous []float32, input []float32, hidden []float32, width int)
 
 //go:noescape
@@ -138,6 +147,15 @@ func addGridAVX512(re []float32, im []float32, u []float32, v []float32, weights
 func addStairsAVX512(re []float32, im []float32, u []float32, v []float32, scratch []float32, columns []complex64, rows []complex64, columnRanks []int32, rowRanks []int32, level [2]float32, place [3]float32)
 
 //go:noescape
+func addLobesAVX512(dst []float32, u []float32, v []float32, across [4]float32, up [4]float32, size float32)
+
+//go:noescape
+func butterfliesAVX512(dstRe []float32, dstIm []float32, re []float32, im []float32, twiddles []complex64, width int)
+
+//go:noescape
+func hornerStepAVX512(sums []complex64, steps []complex64, terms []complex64, factor [2]float32)
+
+//go:noescape
 func sumRunsAVX2(dstRe []float32, dstIm []float32, re []float32, im []float32, lengths []int32)
 
 //go:noescape
@@ -148,3 +166,6 @@ func momentsAVX2(weights []float32, x []float32, about float32) (total float32, 
 
 //go:noescape
 func sumCosinesAVX2(waves []float64, x float64, y float64, z float64) float64
+
+//go:noescape
+func wholePowersAVX2(dst []float64, re []float32, im []float32, scale float64) float64

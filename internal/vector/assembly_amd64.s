@@ -4888,6 +4888,247 @@ wavesTest:
 	VZEROUPPER
 	RET
 
+// func addLobesAVX2(dst []float32, u []float32, v []float32, across [4]float32, up [4]float32, size float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addLobesAVX2(SB), NOSPLIT, $0-108
+	MOVQ dst_base+0(FP), AX
+	MOVQ u_base+24(FP), CX
+	MOVQ v_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	XORQ SI, SI
+
+whole:
+	CMPQ         BX, $0x08
+	JLT          rest
+	VMOVUPS      (CX)(SI*4), Y0
+	VBROADCASTSS across_1+76(FP), Y1
+	VBROADCASTSS across_2+80(FP), Y2
+	VFMSUB132PS  Y1, Y2, Y0
+	VBROADCASTSS word4b400000<>+0(SB), Y1
+	VADDPS       Y1, Y0, Y2
+	VSUBPS       Y1, Y2, Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS word7fffffff<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y0
+	VBROADCASTSS across_3+84(FP), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y0, Y1
+	VBROADCASTSS wordc0800000<>+0(SB), Y2
+	VBROADCASTSS word40400000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y1, Y2
+	VMULPS       Y2, Y0, Y0
+	VBROADCASTSS across_0+72(FP), Y1
+	VMULPS       Y1, Y0, Y0
+	VBROADCASTSS word3f800000<>+0(SB), Y1
+	VMAXPS       Y1, Y0, Y0
+	VMOVUPS      (DX)(SI*4), Y1
+	VBROADCASTSS up_1+92(FP), Y2
+	VBROADCASTSS up_2+96(FP), Y3
+	VFMSUB132PS  Y2, Y3, Y1
+	VBROADCASTSS word4b400000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS word7fffffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y1
+	VBROADCASTSS up_3+100(FP), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS wordc0800000<>+0(SB), Y3
+	VBROADCASTSS word40400000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS up_0+88(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS word3f800000<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      (AX)(SI*4), Y1
+	VBROADCASTSS size+104(FP), Y2
+	VDIVPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (AX)(SI*4)
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, BX
+	JMP          whole
+
+rest:
+	TESTQ        BX, BX
+	JZ           done
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(SI*4), Y0, Y1
+	VBROADCASTSS across_1+76(FP), Y2
+	VBROADCASTSS across_2+80(FP), Y3
+	VFMSUB132PS  Y2, Y3, Y1
+	VBROADCASTSS word4b400000<>+0(SB), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y3, Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS word7fffffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y1
+	VBROADCASTSS across_3+84(FP), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VBROADCASTSS wordc0800000<>+0(SB), Y3
+	VBROADCASTSS word40400000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS across_0+72(FP), Y2
+	VMULPS       Y2, Y1, Y1
+	VBROADCASTSS word3f800000<>+0(SB), Y2
+	VMAXPS       Y2, Y1, Y1
+	VMASKMOVPS   (DX)(SI*4), Y0, Y2
+	VBROADCASTSS up_1+92(FP), Y3
+	VBROADCASTSS up_2+96(FP), Y4
+	VFMSUB132PS  Y3, Y4, Y2
+	VBROADCASTSS word4b400000<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS word7fffffff<>+0(SB), Y3
+	VANDPS       Y3, Y2, Y2
+	VBROADCASTSS up_3+100(FP), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS wordc0800000<>+0(SB), Y4
+	VBROADCASTSS word40400000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y3, Y4
+	VMULPS       Y4, Y2, Y2
+	VBROADCASTSS up_0+88(FP), Y3
+	VMULPS       Y3, Y2, Y2
+	VBROADCASTSS word3f800000<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   (AX)(SI*4), Y0, Y2
+	VBROADCASTSS size+104(FP), Y3
+	VDIVPS       Y1, Y3, Y1
+	VADDPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA wordc0800000<>+0(SB)/4, $0xc0800000
+GLOBL wordc0800000<>(SB), RODATA|NOPTR, $4
+
+DATA word40400000<>+0(SB)/4, $0x40400000
+GLOBL word40400000<>(SB), RODATA|NOPTR, $4
+
+// func butterfliesAVX2(dstRe []float32, dstIm []float32, re []float32, im []float32, twiddles []complex64, width int)
+// Requires: AVX, FMA3
+TEXT ·butterfliesAVX2(SB), NOSPLIT, $0-128
+	MOVQ dstRe_base+0(FP), AX
+	MOVQ dstIm_base+24(FP), CX
+	MOVQ re_base+48(FP), DX
+	MOVQ im_base+72(FP), BX
+	MOVQ twiddles_base+96(FP), SI
+	MOVQ width+120(FP), DI
+	MOVQ re_len+56(FP), R8
+	SHRQ $0x01, R8
+	MOVQ twiddles_len+104(FP), R9
+	XORQ R10, R10
+	JMP  rowTest
+
+row:
+	VBROADCASTSS (SI)(R10*8), Y0
+	VBROADCASTSS 4(SI)(R10*8), Y1
+	XORQ         R11, R11
+	JMP          columnTest
+
+column:
+	VMOVUPS      (DX), Y2
+	VMOVUPS      (BX), Y3
+	VMOVUPS      (DX)(R8*4), Y4
+	VMOVUPS      (BX)(R8*4), Y5
+	VADDPS       Y4, Y2, Y6
+	VMOVUPS      Y6, (AX)
+	VADDPS       Y5, Y3, Y6
+	VMOVUPS      Y6, (CX)
+	VSUBPS       Y4, Y2, Y2
+	VSUBPS       Y5, Y3, Y3
+	VMULPS       Y0, Y2, Y4
+	VFNMADD231PS Y3, Y1, Y4
+	VMULPS       Y1, Y2, Y2
+	VFMADD231PS  Y3, Y0, Y2
+	VMOVUPS      Y4, (AX)(DI*4)
+	VMOVUPS      Y2, (CX)(DI*4)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, BX
+	ADDQ         $0x08, R11
+
+columnTest:
+	CMPQ R11, DI
+	JLT  column
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	ADDQ $0x01, R10
+
+rowTest:
+	CMPQ R10, R9
+	JLT  row
+	VZEROUPPER
+	RET
+
+// func hornerStepAVX2(sums []complex64, steps []complex64, terms []complex64, factor [2]float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·hornerStepAVX2(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         steps_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	VBROADCASTSS factor_0+72(FP), Y0
+	VBROADCASTSS factor_1+76(FP), Y1
+	VBROADCASTSS word3f800000<>+0(SB), Y2
+	SHLQ         $0x01, BX
+	XORQ         SI, SI
+
+whole:
+	CMPQ           BX, $0x08
+	JLT            rest
+	VMOVUPS        (AX)(SI*4), Y3
+	VMOVUPS        (CX)(SI*4), Y4
+	VMOVUPS        (DX)(SI*4), Y5
+	VMOVSLDUP      Y4, Y6
+	VMOVSHDUP      Y4, Y4
+	VMULPS         Y0, Y5, Y7
+	VFMADD231PS    Y3, Y6, Y7
+	VMULPS         Y1, Y5, Y5
+	VFMADD231PS    Y3, Y4, Y5
+	VPERMILPS      $0xb1, Y5, Y5
+	VFMADDSUB213PS Y5, Y2, Y7
+	VMOVUPS        Y7, (AX)(SI*4)
+	ADDQ           $0x08, SI
+	SUBQ           $0x08, BX
+	JMP            whole
+
+rest:
+	TESTQ          BX, BX
+	JZ             done
+	VMOVQ          BX, X3
+	VPBROADCASTD   X3, Y3
+	VPCMPGTD       laneNumbers<>+0(SB), Y3, Y3
+	VMASKMOVPS     (AX)(SI*4), Y3, Y4
+	VMASKMOVPS     (CX)(SI*4), Y3, Y5
+	VMASKMOVPS     (DX)(SI*4), Y3, Y6
+	VMOVSLDUP      Y5, Y7
+	VMOVSHDUP      Y5, Y5
+	VMULPS         Y0, Y6, Y0
+	VFMADD231PS    Y4, Y7, Y0
+	VMULPS         Y1, Y6, Y1
+	VFMADD231PS    Y4, Y5, Y1
+	VPERMILPS      $0xb1, Y1, Y1
+	VFMADDSUB213PS Y1, Y2, Y0
+	VMASKMOVPS     Y0, Y3, (AX)(SI*4)
+
+done:
+	VZEROUPPER
+	RET
+
 // func gruForwardAVX512(next []float32, gates []float32, previous []float32, input []float32, hidden []float32, width int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·gruForwardAVX512(SB), NOSPLIT, $0-128
@@ -7079,6 +7320,230 @@ wavesTest:
 	VZEROUPPER
 	RET
 
+// func addLobesAVX512(dst []float32, u []float32, v []float32, across [4]float32, up [4]float32, size float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·addLobesAVX512(SB), NOSPLIT, $0-108
+	MOVQ dst_base+0(FP), AX
+	MOVQ u_base+24(FP), CX
+	MOVQ v_base+48(FP), DX
+	MOVQ dst_len+8(FP), BX
+	JMP  hold
+
+held:
+	XORQ SI, SI
+
+whole:
+	CMPQ        BX, $0x10
+	JLT         rest
+	VMOVUPS     (CX)(SI*4), Z0
+	VFMSUB132PS Z1, Z2, Z0
+	VADDPS      Z3, Z0, Z4
+	VSUBPS      Z3, Z4, Z4
+	VSUBPS      Z4, Z0, Z0
+	VANDPS      Z5, Z0, Z0
+	VSUBPS      Z6, Z0, Z0
+	VMULPS      Z0, Z0, Z4
+	VMOVAPS     Z7, Z16
+	VFMADD213PS Z8, Z4, Z16
+	VMULPS      Z16, Z0, Z0
+	VMULPS      Z9, Z0, Z0
+	VMAXPS      Z10, Z0, Z0
+	VMOVUPS     (DX)(SI*4), Z4
+	VFMSUB132PS Z11, Z12, Z4
+	VADDPS      Z3, Z4, Z16
+	VSUBPS      Z3, Z16, Z16
+	VSUBPS      Z16, Z4, Z4
+	VANDPS      Z5, Z4, Z4
+	VSUBPS      Z13, Z4, Z4
+	VMULPS      Z4, Z4, Z16
+	VMOVAPS     Z7, Z17
+	VFMADD213PS Z8, Z16, Z17
+	VMULPS      Z17, Z4, Z4
+	VMULPS      Z14, Z4, Z4
+	VMAXPS      Z10, Z4, Z4
+	VMULPS      Z4, Z0, Z0
+	VMOVUPS     (AX)(SI*4), Z4
+	VDIVPS      Z0, Z15, Z0
+	VADDPS      Z0, Z4, Z0
+	VMOVUPS     Z0, (AX)(SI*4)
+	ADDQ        $0x10, SI
+	SUBQ        $0x10, BX
+	JMP         whole
+
+rest:
+	TESTQ       BX, BX
+	JZ          done
+	MOVQ        $-1, DI
+	BZHIQ       BX, DI, DI
+	KMOVW       DI, K1
+	VMOVUPS.Z   (CX)(SI*4), K1, Z0
+	VFMSUB132PS Z1, Z2, Z0
+	VADDPS      Z3, Z0, Z1
+	VSUBPS      Z3, Z1, Z1
+	VSUBPS      Z1, Z0, Z0
+	VANDPS      Z5, Z0, Z0
+	VSUBPS      Z6, Z0, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVAPS     Z7, Z2
+	VFMADD213PS Z8, Z1, Z2
+	VMULPS      Z2, Z0, Z0
+	VMULPS      Z9, Z0, Z0
+	VMAXPS      Z10, Z0, Z0
+	VMOVUPS.Z   (DX)(SI*4), K1, Z1
+	VFMSUB132PS Z11, Z12, Z1
+	VADDPS      Z3, Z1, Z2
+	VSUBPS      Z3, Z2, Z2
+	VSUBPS      Z2, Z1, Z1
+	VANDPS      Z5, Z1, Z1
+	VSUBPS      Z13, Z1, Z1
+	VMULPS      Z1, Z1, Z2
+	VMOVAPS     Z7, Z3
+	VFMADD213PS Z8, Z2, Z3
+	VMULPS      Z3, Z1, Z1
+	VMULPS      Z14, Z1, Z1
+	VMAXPS      Z10, Z1, Z1
+	VMULPS      Z1, Z0, Z0
+	VMOVUPS.Z   (AX)(SI*4), K1, Z1
+	VDIVPS      Z0, Z15, Z0
+	VADDPS      Z0, Z1, Z0
+	VMOVUPS     Z0, K1, (AX)(SI*4)
+
+done:
+	JMP release
+
+hold:
+	VBROADCASTSS across_1+76(FP), Z1
+	VBROADCASTSS across_2+80(FP), Z2
+	VBROADCASTSS word4b400000<>+0(SB), Z3
+	VBROADCASTSS word7fffffff<>+0(SB), Z5
+	VBROADCASTSS across_3+84(FP), Z6
+	VBROADCASTSS wordc0800000<>+0(SB), Z7
+	VBROADCASTSS word40400000<>+0(SB), Z8
+	VBROADCASTSS across_0+72(FP), Z9
+	VBROADCASTSS word3f800000<>+0(SB), Z10
+	VBROADCASTSS up_1+92(FP), Z11
+	VBROADCASTSS up_2+96(FP), Z12
+	VBROADCASTSS up_3+100(FP), Z13
+	VBROADCASTSS up_0+88(FP), Z14
+	VBROADCASTSS size+104(FP), Z15
+	JMP          held
+
+release:
+	VZEROUPPER
+	RET
+
+// func butterfliesAVX512(dstRe []float32, dstIm []float32, re []float32, im []float32, twiddles []complex64, width int)
+// Requires: AVX, AVX512F
+TEXT ·butterfliesAVX512(SB), NOSPLIT, $0-128
+	MOVQ dstRe_base+0(FP), AX
+	MOVQ dstIm_base+24(FP), CX
+	MOVQ re_base+48(FP), DX
+	MOVQ im_base+72(FP), BX
+	MOVQ twiddles_base+96(FP), SI
+	MOVQ width+120(FP), DI
+	MOVQ re_len+56(FP), R8
+	SHRQ $0x01, R8
+	MOVQ twiddles_len+104(FP), R9
+	XORQ R10, R10
+	JMP  rowTest
+
+row:
+	VBROADCASTSS (SI)(R10*8), Z0
+	VBROADCASTSS 4(SI)(R10*8), Z1
+	XORQ         R11, R11
+	JMP          columnTest
+
+column:
+	VMOVUPS      (DX), Z2
+	VMOVUPS      (BX), Z3
+	VMOVUPS      (DX)(R8*4), Z4
+	VMOVUPS      (BX)(R8*4), Z5
+	VADDPS       Z4, Z2, Z6
+	VMOVUPS      Z6, (AX)
+	VADDPS       Z5, Z3, Z6
+	VMOVUPS      Z6, (CX)
+	VSUBPS       Z4, Z2, Z2
+	VSUBPS       Z5, Z3, Z3
+	VMULPS       Z0, Z2, Z4
+	VFNMADD231PS Z3, Z1, Z4
+	VMULPS       Z1, Z2, Z2
+	VFMADD231PS  Z3, Z0, Z2
+	VMOVUPS      Z4, (AX)(DI*4)
+	VMOVUPS      Z2, (CX)(DI*4)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, BX
+	ADDQ         $0x10, R11
+
+columnTest:
+	CMPQ R11, DI
+	JLT  column
+	LEAQ (AX)(DI*4), AX
+	LEAQ (CX)(DI*4), CX
+	ADDQ $0x01, R10
+
+rowTest:
+	CMPQ R10, R9
+	JLT  row
+	VZEROUPPER
+	RET
+
+// func hornerStepAVX512(sums []complex64, steps []complex64, terms []complex64, factor [2]float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·hornerStepAVX512(SB), NOSPLIT, $0-80
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         steps_base+24(FP), CX
+	MOVQ         terms_base+48(FP), DX
+	MOVQ         sums_len+8(FP), BX
+	VBROADCASTSS factor_0+72(FP), Z0
+	VBROADCASTSS factor_1+76(FP), Z1
+	VBROADCASTSS word3f800000<>+0(SB), Z2
+	SHLQ         $0x01, BX
+	XORQ         SI, SI
+
+whole:
+	CMPQ           BX, $0x10
+	JLT            rest
+	VMOVUPS        (AX)(SI*4), Z3
+	VMOVUPS        (CX)(SI*4), Z4
+	VMOVUPS        (DX)(SI*4), Z5
+	VMOVSLDUP      Z4, Z6
+	VMOVSHDUP      Z4, Z4
+	VMULPS         Z0, Z5, Z7
+	VFMADD231PS    Z3, Z6, Z7
+	VMULPS         Z1, Z5, Z5
+	VFMADD231PS    Z3, Z4, Z5
+	VPERMILPS      $0xb1, Z5, Z5
+	VFMADDSUB213PS Z5, Z2, Z7
+	VMOVUPS        Z7, (AX)(SI*4)
+	ADDQ           $0x10, SI
+	SUBQ           $0x10, BX
+	JMP            whole
+
+rest:
+	TESTQ          BX, BX
+	JZ             done
+	MOVQ           $-1, DI
+	BZHIQ          BX, DI, DI
+	KMOVW          DI, K1
+	VMOVUPS.Z      (AX)(SI*4), K1, Z3
+	VMOVUPS.Z      (CX)(SI*4), K1, Z4
+	VMOVUPS.Z      (DX)(SI*4), K1, Z5
+	VMOVSLDUP      Z4, Z6
+	VMOVSHDUP      Z4, Z4
+	VMULPS         Z0, Z5, Z0
+	VFMADD231PS    Z3, Z6, Z0
+	VMULPS         Z1, Z5, Z1
+	VFMADD231PS    Z3, Z4, Z1
+	VPERMILPS      $0xb1, Z1, Z1
+	VFMADDSUB213PS Z1, Z2, Z0
+	VMOVUPS        Z0, K1, (AX)(SI*4)
+
+done:
+	VZEROUPPER
+	RET
+
 // func sumRunsAVX2(dstRe []float32, dstIm []float32, re []float32, im []float32, lengths []int32)
 // Requires: AVX, AVX2
 TEXT ·sumRunsAVX2(SB), NOSPLIT, $0-120
@@ -7323,3 +7788,36 @@ GLOBL doublebfc5555555555555<>(SB), RODATA|NOPTR, $8
 DATA double3ff0000000000000<>+0(SB)/4, $0x00000000
 DATA double3ff0000000000000<>+4(SB)/4, $0x3ff00000
 GLOBL double3ff0000000000000<>(SB), RODATA|NOPTR, $8
+
+// func wholePowersAVX2(dst []float64, re []float32, im []float32, scale float64) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·wholePowersAVX2(SB), NOSPLIT, $0-88
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         re_base+24(FP), CX
+	MOVQ         im_base+48(FP), DX
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSD scale+72(FP), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+	JMP          groupTest
+
+group:
+	VMOVUPS     (CX)(SI*4), X2
+	VMOVUPS     (DX)(SI*4), X3
+	VMULPS      X2, X2, X2
+	VFMADD231PS X3, X3, X2
+	VCVTPS2PD   X2, Y2
+	VMULPD      Y0, Y2, Y2
+	VMOVUPD     Y2, (AX)(SI*8)
+	VADDPD      Y2, Y1, Y1
+	ADDQ        $0x04, SI
+
+groupTest:
+	CMPQ         SI, BX
+	JLT          group
+	VEXTRACTF128 $0x01, Y1, X0
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+80(FP)
+	RET

@@ -50,6 +50,38 @@ func addProductsPlain(dst, a, b []float32) {
 	}
 }
 
+// Powers sets dst to scale·|z|², and returns their sum.
+func Powers(dst []float64, z Complex, scale float64) float64 {
+	mustMatch(z.has(len(dst)))
+	return active.powers(dst, z.Re, z.Im, scale)
+}
+
+func powersPlain(dst []float64, re, im []float32, scale float64) (sum float64) {
+	re, im = re[:len(dst)], im[:len(dst)]
+	for i := range dst {
+		power := scale * float64(re[i]*re[i]+im[i]*im[i])
+		dst[i], sum = power, sum+power
+	}
+	return sum
+}
+
+// HornerStep sets each sum to sum·step + term·factor.
+func HornerStep(sums, steps, terms []complex64, factor complex64) {
+	mustMatch(len(steps) == len(sums) && len(terms) == len(sums))
+	active.hornerStep(sums, steps, terms, [2]float32{real(factor), imag(factor)})
+}
+
+// hornerStepPlain spells its products out, since Go would work those of complex64 in double precision.
+func hornerStepPlain(sums, steps, terms []complex64, factor [2]float32) {
+	steps, terms = steps[:len(sums)], terms[:len(sums)]
+	byRe, byIm := factor[0], factor[1]
+	for i, sum := range sums {
+		step, term := steps[i], terms[i]
+		sums[i] = complex(real(sum)*real(step)-imag(sum)*imag(step)+real(term)*byRe-imag(term)*byIm,
+			real(sum)*imag(step)+imag(sum)*real(step)+real(term)*byIm+imag(term)*byRe)
+	}
+}
+
 // SumRuns cuts z into runs of these lengths, and sets dst to their sums.
 func SumRuns(dst, z Complex, lengths []int32) {
 	total, signs := 0, int32(0)

@@ -5,9 +5,14 @@ import "math"
 // largestFactor keeps a transform's tables within 1 MiB each.
 const largestFactor = 256
 
-// Fourier is a discrete Fourier transform of P·Q points, as two matrix
-// products with a twiddle between them (Cooley and Tukey, 1965). It is not safe for concurrent use.
-type Fourier struct {
+// Fourier is a discrete Fourier transform of one size. It is not safe for concurrent use.
+type Fourier interface {
+	// Transform returns the transform of in followed by zeros. It is valid until the next call.
+	Transform(in Complex) Complex
+}
+
+// matrixFourier takes P·Q points as two matrix products with a twiddle between them (Cooley and Tukey, 1965).
+type matrixFourier struct {
 	p, q            int
 	first           [2][]float32 // 2P × P, for the real and for the imaginary part
 	twiddles        Complex      // Q × P
@@ -16,22 +21,22 @@ type Fourier struct {
 }
 
 // NewFourier returns the transform out[k] = Σ in[d]·exp(−j2π·(k + firstOut)·(d + firstIn)/size).
-// It returns nil unless size is a product of two numbers up to 256.
-func NewFourier(size, firstIn, firstOut int) *Fourier {
+// It returns nil unless size is a power of two, or a product of two numbers up to 256.
+func NewFourier(size, firstIn, firstOut int) Fourier {
+	if size >= butterflyWidth*butterflyWidth && size&(size-1) == 0 {
+		return newRadixFourier(size, firstIn, firstOut)
+	}
 	p := cheapestFactor(size)
 	if p == 0 {
 		return nil
 	}
 	q := size / p
 	floats := func(count int) []float32 { return make([]float32, count) }
-	f := &Fourier{
+	f := &matrixFourier{
 		p: p, q: q, first: [2][]float32{floats(2 * p * p), floats(2 * p * p)}, twiddles: Complex{floats(size), floats(size)},
 		second: floats(4 * q * q), in: floats(2 * size), middle: floats(2 * size), out: floats(2 * size),
 	}
-	root := func(k, d int) (re, im float32) {
-		sin, cos := math.Sincos(-2 * math.Pi * float64(int64(k)*int64(d)%int64(size)) / float64(size))
-		return float32(cos), float32(sin)
-	}
+	root := func(k, d int) (re, im float32) { return rootOfUnity(int64(k)*int64(d), size) }
 	for i := range p * p {
 		re, im := root(i%p+firstOut, i/p*q)
 		f.first[0][i], f.first[0][p*p+i], f.first[1][i], f.first[1][p*p+i] = re, -im, im, re
@@ -49,6 +54,12 @@ func NewFourier(size, firstIn, firstOut int) *Fourier {
 	return f
 }
 
+// rootOfUnity returns exp(−j2π·power/size).
+func rootOfUnity(power int64, size int) (re, im float32) {
+	sin, cos := math.Sincos(-2 * math.Pi * float64(power%int64(size)) / float64(size))
+	return float32(cos), float32(sin)
+}
+
 // cheapestFactor returns the P that takes the fewest vectors of 16, or 0.
 func cheapestFactor(size int) (best int) {
 	least := math.MaxInt
@@ -60,8 +71,7 @@ func cheapestFactor(size int) (best int) {
 	return best
 }
 
-// Transform returns the transform of in followed by zeros. It is valid until the next call.
-func (f *Fourier) Transform(in Complex) Complex {
+func (f *matrixFourier) Transform(in Complex) Complex {
 	p, q, size, given := f.p, f.q, f.p*f.q, len(in.Re)
 	mustMatch(in.has(given) && given <= size)
 	for part, values := range [...][]float32{in.Re, in.Im} {

@@ -37,6 +37,10 @@ type kernels struct {
 	steer       func(dstRe, dstIm, powers, re, im, sizes, u, v []float32, across, up [3]float32, flips [2]int32, elements float32)
 	addGrid     func(re, im, u, v []float32, weights []complex64, columns int, place [3]float32)
 	addStairs   func(re, im, u, v, scratch []float32, columns, rows []complex64, columnRanks, rowRanks []int32, base [2]float32, place [3]float32)
+	addLobes    func(dst, u, v []float32, across, up [4]float32, size float32)
+	butterflies func(dstRe, dstIm, re, im []float32, twiddles []complex64, width int)
+	hornerStep  func(sums, steps, terms []complex64, factor [2]float32)
+	powers      func(dst []float64, re, im []float32, scale float64) float64
 }
 
 var plain = kernels{
@@ -70,6 +74,10 @@ var plain = kernels{
 	steer:       steerPlain,
 	addGrid:     addGridPlain,
 	addStairs:   addStairsPlain,
+	addLobes:    addLobesPlain,
+	butterflies: butterfliesPlain,
+	hornerStep:  hornerStepPlain,
+	powers:      powersPlain,
 }
 
 var (

@@ -40,6 +40,10 @@ func accelerated() []kernels {
 		steer:       steerAVX2,
 		addGrid:     addGridAVX2,
 		addStairs:   addStairsAVX2,
+		addLobes:    addLobesAVX2,
+		butterflies: butterfliesAVX2,
+		hornerStep:  hornerStepAVX2,
+		powers:      powersAVX2,
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ || !cpu.X86.HasBMI2 {
 		return []kernels{avx2}
@@ -51,6 +55,7 @@ func accelerated() []kernels {
 	avx512.multiply, avx512.addProducts, avx512.addPulses = multiplyAVX512, addProductsAVX512, addPulsesAVX512
 	avx512.turn, avx512.fly, avx512.project, avx512.taper = turnAVX512, flyAVX512, projectAVX512, taperAVX512
 	avx512.steer, avx512.addGrid, avx512.addStairs = steerAVX512, addGridAVX512, addStairsAVX512
+	avx512.addLobes, avx512.butterflies, avx512.hornerStep = addLobesAVX512, butterfliesAVX512, hornerStepAVX512
 	return []kernels{avx2, avx512}
 }
 
@@ -86,4 +91,9 @@ func transposeAVX2(dst, src []float32, rows, cols int) {
 			transposeBlockAVX2(&dst[j*rows+i], &src[i*cols+j], floatBytes*rows, floatBytes*cols)
 		}
 	}
+}
+
+func powersAVX2(dst []float64, re, im []float32, scale float64) float64 {
+	whole := len(dst) &^ 3
+	return wholePowersAVX2(dst[:whole], re, im, scale) + powersPlain(dst[whole:], re[whole:], im[whole:], scale)
 }

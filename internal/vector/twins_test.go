@@ -160,6 +160,27 @@ var calls = map[string]func(o *operands, m, n, k int){
 	"Steer": func(o *operands, m, n, k int) {
 		Steer(o.complex(n), o.values(n), o.complex(n), o.scaled(n, 0.3), o.values(n), o.values(n), Line{int32(m + 1), 0.9, 0.3}, Line{int32(k + 1), 0.5, 0})
 	},
+	"AddLobes": func(o *operands, m, n, k int) {
+		AddLobes(o.values(n), o.values(n), o.values(n), Lobes{Line{int32(m + 1), 0.9, 0.3}, 0.05}, Lobes{Line{int32(k + 1), 0.5, 0}, 0}, 0.3)
+	},
+	"Powers": func(o *operands, _, n, _ int) {
+		powers := make([]float64, n)
+		o.result(float32(Powers(powers, o.complex(n), 0.7)))
+		for _, power := range powers {
+			o.result(float32(power))
+		}
+	},
+	"HornerStep": func(o *operands, _, n, _ int) {
+		sums := o.weights(n+1, 1)
+		HornerStep(sums[:n], o.weights(n, 1), o.weights(n, 1), 0.3-0.8i)
+		for _, sum := range sums {
+			o.fenced = append(o.fenced, []float32{real(sum), imag(sum)})
+		}
+	},
+	"Fourier": func(o *operands, m, n, k int) {
+		out := NewFourier(256<<(k%2), -m, k).Transform(Complex{o.scaled(n, 0.1), o.scaled(n, 0.1)})
+		o.fenced = append(o.fenced, out.Re, out.Im)
+	},
 	"AddGrid": func(o *operands, m, n, k int) {
 		n -= n % GridWaves
 		AddGrid(o.complex(n), o.values(n), o.values(n), o.weights((m+1)*(k+1), 0.005), k+1, Placement{0.5, -3, 1})

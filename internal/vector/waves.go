@@ -133,3 +133,28 @@ func steerPlain(dstRe, dstIm, powers, re, im, sizes, u, v []float32, across, up 
 		powers[i] = dstRe[i]*dstRe[i] + dstIm[i]*dstIm[i]
 	}
 }
+
+// Lobes is a [Line] whose turn from one element to the next is known only to within Drift cycles.
+type Lobes struct {
+	Line
+	Drift float32
+}
+
+// AddLobes adds to dst a size times a bound on the mean phasor of [Steer], which follows the tops of the sidelobes.
+func AddLobes(dst, u, v []float32, across, up Lobes, size float32) {
+	mustMatch(len(u) == len(dst) && len(v) == len(dst))
+	items := func(l Lobes) [4]float32 { return [4]float32{float32(l.Count), l.Scale, l.Offset, min(l.Drift, 0.5)} }
+	active.addLobes(dst, u, v, items(across), items(up), size)
+}
+
+func addLobesPlain(dst, u, v []float32, across, up [4]float32, size float32) {
+	ratio := func(line *[4]float32, cosine float32) float32 {
+		slope, _ := split(float64(line[1])*float64(cosine) - float64(line[2]))
+		gap := float32(math.Abs(slope)) - line[3]
+		return max(1, line[0]*gap*(3-4*gap*gap)) // at most Count·sin(π·gap)
+	}
+	u, v = u[:len(dst)], v[:len(dst)]
+	for i := range dst {
+		dst[i] += size / (ratio(&across, u[i]) * ratio(&up, v[i]))
+	}
+}

@@ -13,7 +13,7 @@ func turned(cycles float64) complex128 { return cmplx.Rect(1, 2*math.Pi*cycles) 
 
 func TestFourierIsTheSumThatDefinesIt(t *testing.T) {
 	forEachSet(t, func(t *testing.T) {
-		for _, size := range []int{1, 12, 33, 66, 127, 512, 792} {
+		for _, size := range []int{1, 12, 33, 66, 127, 256, 512, 792, 2048} {
 			firstIn, firstOut, in := -size/4, -size/2, someOperands().complex(size-size/3)
 			out := NewFourier(size, firstIn, firstOut).Transform(in)
 			for k := 0; k < size; k += 1 + size/40 {
@@ -72,6 +72,8 @@ func TestSteeringGridsAndStairsAreSumsOverElements(t *testing.T) {
 		grid.Clear()
 		stepped.Clear()
 		Steer(steered, o.values(n), Complex{ones, make([]float32, n)}, ones, u, v, Line{columns, scale, 0}, Line{rows, scale, 0})
+		lobes := make([]float32, n)
+		AddLobes(lobes, u, v, Lobes{Line: Line{columns, scale, 0}}, Lobes{Line: Line{rows, scale, 0}}, 1)
 		AddGrid(grid, u, v, weights, columns, place)
 		AddStairs(stepped, u, v, stairs, place)
 		for wave := range n {
@@ -79,6 +81,9 @@ func TestSteeringGridsAndStairsAreSumsOverElements(t *testing.T) {
 			for i, weight := range weights {
 				phasor := turned(scale * (float64(u[wave])*(float64(i%columns)-2.5) + float64(v[wave])*(float64(i/columns)-2)))
 				mean, sum = mean+phasor/(columns*rows), sum+phasor*complex128(weight)
+			}
+			if cmplx.Abs(mean) > float64(lobes[wave])+1e-6 {
+				t.Errorf("wave %d: the mean %v exceeds its bound %v", wave, mean, lobes[wave])
 			}
 			if !(cmplx.Abs(steered.At(wave)-mean) < 1e-5 && cmplx.Abs(grid.At(wave)-sum) < 1e-7 && cmplx.Abs(stepped.At(wave)-sum) < 1e-7) {
 				t.Fatalf("wave %d: steered %v, want %v; grid %v and stairs %v, want %v", wave, steered.At(wave), mean, grid.At(wave), stepped.At(wave), sum)

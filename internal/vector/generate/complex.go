@@ -270,11 +270,5 @@ func sumCosines() {
 		}
 		VFMADD231PD(x, series, sum)
 	})
-	total := XMM()
-	VEXTRACTF128(Imm(1), sum, total)
-	VADDPD(sum.AsX(), total, total)
-	VHADDPD(total, total, total)
-	VZEROUPPER()
-	Store(total, ReturnIndex(0))
-	RET()
+	returnSumOfDoubles(sum)
 }

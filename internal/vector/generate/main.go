@@ -1,10 +1,23 @@
-// Command generate writes the amd64 assembly of package vector: run go generate there.
+// Command generate writes the amd64 assembly of packages vector and prefetch: run go generate there.
 // It is a module of its own so that skybeam does not depend on avo.
 package main
 
-import "github.com/mmcloughlin/avo/build"
+import (
+	"flag"
+
+	"github.com/mmcloughlin/avo/build"
+)
 
 func main() {
+	if flag.Parse(); flag.Lookup("pkg").Value.String() == "prefetch" {
+		prefetchLines()
+	} else {
+		kernels()
+	}
+	build.Generate()
+}
+
+func kernels() {
 	for _, s := range strips {
 		s.generate()
 	}
@@ -15,7 +28,7 @@ func main() {
 	for _, set := range []isa{avx2, avx512} {
 		gruForward(set)
 		gruBackward(set)
-		for _, kernel := range []func(isa){products, addPulses, turn, fly, project, taper, steer, addGrid, addStairs} {
+		for _, kernel := range []func(isa){products, addPulses, turn, fly, project, taper, steer, addGrid, addStairs, addLobes, butterflies, hornerStep} {
 			kernel(set)
 		}
 	}
@@ -23,5 +36,5 @@ func main() {
 	index()
 	moments()
 	sumCosines()
-	build.Generate()
+	powers()
 }

@@ -124,3 +124,20 @@ func steer(s isa) {
 	})
 	end()
 }
+
+func addLobes(s isa) {
+	s.begin("addLobes", "func(dst, u, v []float32, across, up [4]float32, size float32)")
+	dst, u, v := base("dst"), base("u"), base("v")
+	s.eachHolding(length("dst"), func(c cursor) {
+		ratio := func(line string, cosine vec) vec {
+			VFMSUB132PS(s.item(line, 1), s.item(line, 2), cosine)
+			slope, _ := s.split(cosine)
+			gap := s.do(VSUBPS, s.do(VANDPS, slope, s.bits(1<<31-1)), s.item(line, 3))
+			sine := s.do(VMULPS, gap, s.polynomial(s.do(VMULPS, gap, gap), 3, -4))
+			return s.do(VMAXPS, s.do(VMULPS, sine, s.item(line, 0)), s.constant(1))
+		}
+		ratios := s.do(VMULPS, ratio("across", c.get(u)), ratio("up", c.get(v)))
+		c.set(dst, s.do(VADDPS, c.get(dst), s.do(VDIVPS, s.argument("size"), ratios)))
+	})
+	end()
+}
