@@ -20,7 +20,7 @@ type beamCommand struct {
 	agent    *agent
 	underway bool // from the station to the terminal
 	// staged and set are phases of the policy's own for a surface: on their way, and in use.
-	staged, set []complex128
+	staged, set []complex64
 	version     int // of set
 }
 

@@ -14,7 +14,7 @@ import (
 type BeamConfig struct {
 	Outgoing, Incident antenna.Steering // of the last panel
 	// Weights, unless nil, are a surface's elements' in place of the steering. Version tells their contents apart.
-	Weights *[]complex128
+	Weights *[]complex64
 	Version int
 	Chain   *ChainPattern // nil unless the route has several surfaces
 }
@@ -62,7 +62,7 @@ func (r *Route) passings(now sim.Time) *ChainPattern {
 }
 
 // RoundPhases appends the weights that the route's last surface makes of a phase for each element.
-func (r *Route) RoundPhases(dst []complex128, phases []float64) []complex128 {
+func (r *Route) RoundPhases(dst []complex64, phases []float64) []complex64 {
 	return r.Surface.ris.Round(dst, phases)
 }
 

@@ -81,7 +81,10 @@ func addProductsAVX2(dst []float32, a []float32, b []float32)
 func addPulsesAVX2(re []float32, im []float32, table []float32, weightsRe []float32, weightsIm []float32, between []float32, from []int32, to []int32, row int, width int)
 
 //go:noescape
-func turnAVX2(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+func aimAVX2(x []float32, y []float32, z []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32)
+
+//go:noescape
+func turnAVX2(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, oldCycles []float32, oldSpeeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
 
 //go:noescape
 func flyAVX2(re []float32, im []float32, amplitudes []float32, cycles []float32, excesses []float32, z []float32, shift float32, length float32, attenuation [3]float32)
@@ -126,7 +129,10 @@ func addProductsAVX512(dst []float32, a []float32, b []float32)
 func addPulsesAVX512(re []float32, im []float32, table []float32, weightsRe []float32, weightsIm []float32, between []float32, from []int32, to []int32, row int, width int)
 
 //go:noescape
-func turnAVX512(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+func aimAVX512(x []float32, y []float32, z []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32)
+
+//go:noescape
+func turnAVX512(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, oldCycles []float32, oldSpeeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
 
 //go:noescape
 func flyAVX512(re []float32, im []float32, amplitudes []float32, cycles []float32, excesses []float32, z []float32, shift float32, length float32, attenuation [3]float32)

@@ -3156,122 +3156,201 @@ partTest:
 	VZEROUPPER
 	RET
 
-// func turnAVX2(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+// func aimAVX2(x []float32, y []float32, z []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·turnAVX2(SB), NOSPLIT, $0-268
+TEXT ·aimAVX2(SB), NOSPLIT, $0-184
 	MOVQ x_base+0(FP), AX
 	MOVQ y_base+24(FP), CX
 	MOVQ z_base+48(FP), DX
-	MOVQ cycles_base+72(FP), BX
-	MOVQ speeds_base+96(FP), SI
-	MOVQ cosA_base+120(FP), DI
-	MOVQ sinA_base+144(FP), R8
-	MOVQ cosZ_base+168(FP), R9
-	MOVQ sinZ_base+192(FP), R10
-	MOVQ cycles_len+80(FP), R11
-	XORQ R12, R12
+	MOVQ cosA_base+72(FP), BX
+	MOVQ sinA_base+96(FP), SI
+	MOVQ cosZ_base+120(FP), DI
+	MOVQ sinZ_base+144(FP), R8
+	MOVQ x_len+8(FP), R9
+	XORQ R10, R10
 
 whole:
-	CMPQ         R11, $0x08
+	CMPQ         R9, $0x08
 	JLT          rest
-	VMOVUPS      (DI)(R12*4), Y0
-	VMOVUPS      (R8)(R12*4), Y1
-	VMOVUPS      (R9)(R12*4), Y2
-	VMOVUPS      (R10)(R12*4), Y3
-	VBROADCASTSS bySin_1+248(FP), Y4
-	VBROADCASTSS bySin_0+244(FP), Y5
-	VBROADCASTSS bySin_2+252(FP), Y6
-	VFMADD231PS  Y0, Y5, Y6
-	VFMADD231PS  Y1, Y4, Y6
-	VBROADCASTSS byCos_1+236(FP), Y4
-	VBROADCASTSS byCos_0+232(FP), Y5
-	VBROADCASTSS byCos_2+240(FP), Y7
-	VFMADD231PS  Y0, Y5, Y7
-	VFMADD231PS  Y1, Y4, Y7
-	VMOVUPS      (BX)(R12*4), Y4
-	VFMADD231PS  Y2, Y7, Y4
-	VFMADD231PS  Y3, Y6, Y4
-	VMOVUPS      Y4, (BX)(R12*4)
-	VBROADCASTSS azimuth_0+216(FP), Y4
-	VBROADCASTSS azimuth_1+220(FP), Y5
+	VMOVUPS      (BX)(R10*4), Y0
+	VMOVUPS      (SI)(R10*4), Y1
+	VMOVUPS      (DI)(R10*4), Y2
+	VMOVUPS      (R8)(R10*4), Y3
+	VBROADCASTSS azimuth_0+168(FP), Y4
+	VBROADCASTSS azimuth_1+172(FP), Y5
 	VMULPS       Y4, Y0, Y6
 	VFNMADD231PS Y1, Y5, Y6
 	VMULPS       Y5, Y0, Y0
 	VFMADD231PS  Y1, Y4, Y0
-	VBROADCASTSS zenith_0+224(FP), Y1
-	VBROADCASTSS zenith_1+228(FP), Y4
+	VBROADCASTSS zenith_0+176(FP), Y1
+	VBROADCASTSS zenith_1+180(FP), Y4
 	VMULPS       Y1, Y2, Y5
 	VFNMADD231PS Y3, Y4, Y5
 	VMULPS       Y4, Y2, Y2
 	VFMADD231PS  Y3, Y1, Y2
 	VMULPS       Y6, Y2, Y1
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      Y1, (AX)(R12*4)
-	VMOVUPS      Y0, (CX)(R12*4)
-	VMOVUPS      Y5, (DX)(R12*4)
-	VMOVUPS      (SI)(R12*4), Y2
-	VBROADCASTSS velocity_2+264(FP), Y3
-	VBROADCASTSS velocity_1+260(FP), Y4
-	VBROADCASTSS velocity_0+256(FP), Y6
-	VMULPS       Y6, Y1, Y1
-	VFMADD231PS  Y0, Y4, Y1
-	VFMADD231PS  Y5, Y3, Y1
-	VADDPS       Y1, Y2, Y0
-	VMOVUPS      Y0, (SI)(R12*4)
-	ADDQ         $0x08, R12
-	SUBQ         $0x08, R11
+	VMOVUPS      Y1, (AX)(R10*4)
+	VMOVUPS      Y0, (CX)(R10*4)
+	VMOVUPS      Y5, (DX)(R10*4)
+	ADDQ         $0x08, R10
+	SUBQ         $0x08, R9
 	JMP          whole
 
 rest:
-	TESTQ        R11, R11
+	TESTQ        R9, R9
 	JZ           done
-	VMOVQ        R11, X0
+	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
-	VMASKMOVPS   (DI)(R12*4), Y0, Y1
-	VMASKMOVPS   (R8)(R12*4), Y0, Y2
-	VMASKMOVPS   (R9)(R12*4), Y0, Y3
-	VMASKMOVPS   (R10)(R12*4), Y0, Y4
-	VBROADCASTSS bySin_1+248(FP), Y5
-	VBROADCASTSS bySin_0+244(FP), Y6
-	VBROADCASTSS bySin_2+252(FP), Y7
-	VFMADD231PS  Y1, Y6, Y7
-	VFMADD231PS  Y2, Y5, Y7
-	VBROADCASTSS byCos_1+236(FP), Y5
-	VBROADCASTSS byCos_0+232(FP), Y6
-	VBROADCASTSS byCos_2+240(FP), Y8
-	VFMADD231PS  Y1, Y6, Y8
-	VFMADD231PS  Y2, Y5, Y8
-	VMASKMOVPS   (BX)(R12*4), Y0, Y5
-	VFMADD231PS  Y3, Y8, Y5
-	VFMADD231PS  Y4, Y7, Y5
-	VMASKMOVPS   Y5, Y0, (BX)(R12*4)
-	VBROADCASTSS azimuth_0+216(FP), Y5
-	VBROADCASTSS azimuth_1+220(FP), Y6
+	VMASKMOVPS   (BX)(R10*4), Y0, Y1
+	VMASKMOVPS   (SI)(R10*4), Y0, Y2
+	VMASKMOVPS   (DI)(R10*4), Y0, Y3
+	VMASKMOVPS   (R8)(R10*4), Y0, Y4
+	VBROADCASTSS azimuth_0+168(FP), Y5
+	VBROADCASTSS azimuth_1+172(FP), Y6
 	VMULPS       Y5, Y1, Y7
 	VFNMADD231PS Y2, Y6, Y7
 	VMULPS       Y6, Y1, Y1
 	VFMADD231PS  Y2, Y5, Y1
-	VBROADCASTSS zenith_0+224(FP), Y2
-	VBROADCASTSS zenith_1+228(FP), Y5
+	VBROADCASTSS zenith_0+176(FP), Y2
+	VBROADCASTSS zenith_1+180(FP), Y5
 	VMULPS       Y2, Y3, Y6
 	VFNMADD231PS Y4, Y5, Y6
 	VMULPS       Y5, Y3, Y3
 	VFMADD231PS  Y4, Y2, Y3
 	VMULPS       Y7, Y3, Y2
 	VMULPS       Y1, Y3, Y1
-	VMASKMOVPS   Y2, Y0, (AX)(R12*4)
-	VMASKMOVPS   Y1, Y0, (CX)(R12*4)
-	VMASKMOVPS   Y6, Y0, (DX)(R12*4)
-	VMASKMOVPS   (SI)(R12*4), Y0, Y3
-	VBROADCASTSS velocity_2+264(FP), Y4
-	VBROADCASTSS velocity_1+260(FP), Y5
-	VBROADCASTSS velocity_0+256(FP), Y7
+	VMASKMOVPS   Y2, Y0, (AX)(R10*4)
+	VMASKMOVPS   Y1, Y0, (CX)(R10*4)
+	VMASKMOVPS   Y6, Y0, (DX)(R10*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func turnAVX2(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, oldCycles []float32, oldSpeeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·turnAVX2(SB), NOSPLIT, $0-316
+	MOVQ x_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ z_base+48(FP), DX
+	MOVQ cosA_base+168(FP), BX
+	MOVQ sinA_base+192(FP), SI
+	MOVQ cosZ_base+216(FP), DI
+	MOVQ sinZ_base+240(FP), R8
+	MOVQ cycles_len+80(FP), R9
+	XORQ R10, R10
+
+whole:
+	CMPQ         R9, $0x08
+	JLT          rest
+	VMOVUPS      (BX)(R10*4), Y0
+	VMOVUPS      (SI)(R10*4), Y1
+	VMOVUPS      (DI)(R10*4), Y2
+	VMOVUPS      (R8)(R10*4), Y3
+	VBROADCASTSS bySin_1+296(FP), Y4
+	VBROADCASTSS bySin_0+292(FP), Y5
+	VBROADCASTSS bySin_2+300(FP), Y6
+	VFMADD231PS  Y0, Y5, Y6
+	VFMADD231PS  Y1, Y4, Y6
+	VBROADCASTSS byCos_1+284(FP), Y4
+	VBROADCASTSS byCos_0+280(FP), Y5
+	VBROADCASTSS byCos_2+288(FP), Y7
+	VFMADD231PS  Y0, Y5, Y7
+	VFMADD231PS  Y1, Y4, Y7
+	MOVQ         oldCycles_base+120(FP), R11
+	VMOVUPS      (R11)(R10*4), Y4
+	VFMADD231PS  Y2, Y7, Y4
+	VFMADD231PS  Y3, Y6, Y4
+	MOVQ         cycles_base+72(FP), R11
+	VMOVUPS      Y4, (R11)(R10*4)
+	VBROADCASTSS azimuth_0+264(FP), Y4
+	VBROADCASTSS azimuth_1+268(FP), Y5
+	VMULPS       Y4, Y0, Y6
+	VFNMADD231PS Y1, Y5, Y6
+	VMULPS       Y5, Y0, Y0
+	VFMADD231PS  Y1, Y4, Y0
+	VBROADCASTSS zenith_0+272(FP), Y1
+	VBROADCASTSS zenith_1+276(FP), Y4
+	VMULPS       Y1, Y2, Y5
+	VFNMADD231PS Y3, Y4, Y5
+	VMULPS       Y4, Y2, Y2
+	VFMADD231PS  Y3, Y1, Y2
+	VMULPS       Y6, Y2, Y1
+	VMULPS       Y0, Y2, Y0
+	VMOVUPS      Y1, (AX)(R10*4)
+	VMOVUPS      Y0, (CX)(R10*4)
+	VMOVUPS      Y5, (DX)(R10*4)
+	MOVQ         oldSpeeds_base+144(FP), R11
+	VMOVUPS      (R11)(R10*4), Y2
+	VBROADCASTSS velocity_2+312(FP), Y3
+	VBROADCASTSS velocity_1+308(FP), Y4
+	VBROADCASTSS velocity_0+304(FP), Y6
+	VMULPS       Y6, Y1, Y1
+	VFMADD231PS  Y0, Y4, Y1
+	VFMADD231PS  Y5, Y3, Y1
+	VADDPS       Y1, Y2, Y0
+	MOVQ         speeds_base+96(FP), R11
+	VMOVUPS      Y0, (R11)(R10*4)
+	ADDQ         $0x08, R10
+	SUBQ         $0x08, R9
+	JMP          whole
+
+rest:
+	TESTQ        R9, R9
+	JZ           done
+	VMOVQ        R9, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (BX)(R10*4), Y0, Y1
+	VMASKMOVPS   (SI)(R10*4), Y0, Y2
+	VMASKMOVPS   (DI)(R10*4), Y0, Y3
+	VMASKMOVPS   (R8)(R10*4), Y0, Y4
+	VBROADCASTSS bySin_1+296(FP), Y5
+	VBROADCASTSS bySin_0+292(FP), Y6
+	VBROADCASTSS bySin_2+300(FP), Y7
+	VFMADD231PS  Y1, Y6, Y7
+	VFMADD231PS  Y2, Y5, Y7
+	VBROADCASTSS byCos_1+284(FP), Y5
+	VBROADCASTSS byCos_0+280(FP), Y6
+	VBROADCASTSS byCos_2+288(FP), Y8
+	VFMADD231PS  Y1, Y6, Y8
+	VFMADD231PS  Y2, Y5, Y8
+	MOVQ         oldCycles_base+120(FP), BX
+	VMASKMOVPS   (BX)(R10*4), Y0, Y5
+	VFMADD231PS  Y3, Y8, Y5
+	VFMADD231PS  Y4, Y7, Y5
+	MOVQ         cycles_base+72(FP), BX
+	VMASKMOVPS   Y5, Y0, (BX)(R10*4)
+	VBROADCASTSS azimuth_0+264(FP), Y5
+	VBROADCASTSS azimuth_1+268(FP), Y6
+	VMULPS       Y5, Y1, Y7
+	VFNMADD231PS Y2, Y6, Y7
+	VMULPS       Y6, Y1, Y1
+	VFMADD231PS  Y2, Y5, Y1
+	VBROADCASTSS zenith_0+272(FP), Y2
+	VBROADCASTSS zenith_1+276(FP), Y5
+	VMULPS       Y2, Y3, Y6
+	VFNMADD231PS Y4, Y5, Y6
+	VMULPS       Y5, Y3, Y3
+	VFMADD231PS  Y4, Y2, Y3
+	VMULPS       Y7, Y3, Y2
+	VMULPS       Y1, Y3, Y1
+	VMASKMOVPS   Y2, Y0, (AX)(R10*4)
+	VMASKMOVPS   Y1, Y0, (CX)(R10*4)
+	VMASKMOVPS   Y6, Y0, (DX)(R10*4)
+	MOVQ         oldSpeeds_base+144(FP), AX
+	VMASKMOVPS   (AX)(R10*4), Y0, Y3
+	VBROADCASTSS velocity_2+312(FP), Y4
+	VBROADCASTSS velocity_1+308(FP), Y5
+	VBROADCASTSS velocity_0+304(FP), Y7
 	VMULPS       Y7, Y2, Y2
 	VFMADD231PS  Y1, Y5, Y2
 	VFMADD231PS  Y6, Y4, Y2
 	VADDPS       Y2, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (SI)(R12*4)
+	MOVQ         speeds_base+96(FP), AX
+	VMASKMOVPS   Y1, Y0, (AX)(R10*4)
 
 done:
 	VZEROUPPER
@@ -5722,41 +5801,119 @@ partTest:
 	VZEROUPPER
 	RET
 
-// func turnAVX512(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+// func aimAVX512(x []float32, y []float32, z []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32)
 // Requires: AVX, AVX512F, BMI2
-TEXT ·turnAVX512(SB), NOSPLIT, $0-268
+TEXT ·aimAVX512(SB), NOSPLIT, $0-184
 	MOVQ x_base+0(FP), AX
 	MOVQ y_base+24(FP), CX
 	MOVQ z_base+48(FP), DX
-	MOVQ cycles_base+72(FP), BX
-	MOVQ speeds_base+96(FP), SI
-	MOVQ cosA_base+120(FP), DI
-	MOVQ sinA_base+144(FP), R8
-	MOVQ cosZ_base+168(FP), R9
-	MOVQ sinZ_base+192(FP), R10
-	MOVQ cycles_len+80(FP), R11
+	MOVQ cosA_base+72(FP), BX
+	MOVQ sinA_base+96(FP), SI
+	MOVQ cosZ_base+120(FP), DI
+	MOVQ sinZ_base+144(FP), R8
+	MOVQ x_len+8(FP), R9
 	JMP  hold
 
 held:
-	XORQ R12, R12
+	XORQ R10, R10
 
 whole:
-	CMPQ         R11, $0x10
+	CMPQ         R9, $0x10
 	JLT          rest
-	VMOVUPS      (DI)(R12*4), Z0
-	VMOVUPS      (R8)(R12*4), Z1
-	VMOVUPS      (R9)(R12*4), Z2
-	VMOVUPS      (R10)(R12*4), Z3
+	VMOVUPS      (BX)(R10*4), Z0
+	VMOVUPS      (SI)(R10*4), Z1
+	VMOVUPS      (DI)(R10*4), Z2
+	VMOVUPS      (R8)(R10*4), Z3
+	VMULPS       Z4, Z0, Z6
+	VFNMADD231PS Z1, Z5, Z6
+	VMULPS       Z5, Z0, Z0
+	VFMADD231PS  Z1, Z4, Z0
+	VMULPS       Z7, Z2, Z1
+	VFNMADD231PS Z3, Z8, Z1
+	VMULPS       Z8, Z2, Z2
+	VFMADD231PS  Z3, Z7, Z2
+	VMULPS       Z6, Z2, Z3
+	VMULPS       Z0, Z2, Z0
+	VMOVUPS      Z3, (AX)(R10*4)
+	VMOVUPS      Z0, (CX)(R10*4)
+	VMOVUPS      Z1, (DX)(R10*4)
+	ADDQ         $0x10, R10
+	SUBQ         $0x10, R9
+	JMP          whole
+
+rest:
+	TESTQ        R9, R9
+	JZ           done
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	VMOVUPS.Z    (BX)(R10*4), K1, Z0
+	VMOVUPS.Z    (SI)(R10*4), K1, Z1
+	VMOVUPS.Z    (DI)(R10*4), K1, Z2
+	VMOVUPS.Z    (R8)(R10*4), K1, Z3
+	VMULPS       Z4, Z0, Z6
+	VFNMADD231PS Z1, Z5, Z6
+	VMULPS       Z5, Z0, Z0
+	VFMADD231PS  Z1, Z4, Z0
+	VMULPS       Z7, Z2, Z1
+	VFNMADD231PS Z3, Z8, Z1
+	VMULPS       Z8, Z2, Z2
+	VFMADD231PS  Z3, Z7, Z2
+	VMULPS       Z6, Z2, Z3
+	VMULPS       Z0, Z2, Z0
+	VMOVUPS      Z3, K1, (AX)(R10*4)
+	VMOVUPS      Z0, K1, (CX)(R10*4)
+	VMOVUPS      Z1, K1, (DX)(R10*4)
+
+done:
+	JMP release
+
+hold:
+	VBROADCASTSS azimuth_0+168(FP), Z4
+	VBROADCASTSS azimuth_1+172(FP), Z5
+	VBROADCASTSS zenith_0+176(FP), Z7
+	VBROADCASTSS zenith_1+180(FP), Z8
+	JMP          held
+
+release:
+	VZEROUPPER
+	RET
+
+// func turnAVX512(x []float32, y []float32, z []float32, cycles []float32, speeds []float32, oldCycles []float32, oldSpeeds []float32, cosA []float32, sinA []float32, cosZ []float32, sinZ []float32, azimuth [2]float32, zenith [2]float32, byCos [3]float32, bySin [3]float32, velocity [3]float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·turnAVX512(SB), NOSPLIT, $0-316
+	MOVQ x_base+0(FP), AX
+	MOVQ y_base+24(FP), CX
+	MOVQ z_base+48(FP), DX
+	MOVQ cosA_base+168(FP), BX
+	MOVQ sinA_base+192(FP), SI
+	MOVQ cosZ_base+216(FP), DI
+	MOVQ sinZ_base+240(FP), R8
+	MOVQ cycles_len+80(FP), R9
+	JMP  hold
+
+held:
+	XORQ R10, R10
+
+whole:
+	CMPQ         R9, $0x10
+	JLT          rest
+	VMOVUPS      (BX)(R10*4), Z0
+	VMOVUPS      (SI)(R10*4), Z1
+	VMOVUPS      (DI)(R10*4), Z2
+	VMOVUPS      (R8)(R10*4), Z3
 	VMOVAPS      Z6, Z7
 	VFMADD231PS  Z0, Z5, Z7
 	VFMADD231PS  Z1, Z4, Z7
 	VMOVAPS      Z10, Z11
 	VFMADD231PS  Z0, Z9, Z11
 	VFMADD231PS  Z1, Z8, Z11
-	VMOVUPS      (BX)(R12*4), Z12
+	MOVQ         oldCycles_base+120(FP), R11
+	VMOVUPS      (R11)(R10*4), Z12
 	VFMADD231PS  Z2, Z11, Z12
 	VFMADD231PS  Z3, Z7, Z12
-	VMOVUPS      Z12, (BX)(R12*4)
+	MOVQ         cycles_base+72(FP), R11
+	VMOVUPS      Z12, (R11)(R10*4)
 	VMULPS       Z13, Z0, Z7
 	VFNMADD231PS Z1, Z14, Z7
 	VMULPS       Z14, Z0, Z0
@@ -5767,39 +5924,43 @@ whole:
 	VFMADD231PS  Z3, Z15, Z2
 	VMULPS       Z7, Z2, Z3
 	VMULPS       Z0, Z2, Z0
-	VMOVUPS      Z3, (AX)(R12*4)
-	VMOVUPS      Z0, (CX)(R12*4)
-	VMOVUPS      Z1, (DX)(R12*4)
-	VMOVUPS      (SI)(R12*4), Z2
+	VMOVUPS      Z3, (AX)(R10*4)
+	VMOVUPS      Z0, (CX)(R10*4)
+	VMOVUPS      Z1, (DX)(R10*4)
+	MOVQ         oldSpeeds_base+144(FP), R11
+	VMOVUPS      (R11)(R10*4), Z2
 	VMULPS       Z19, Z3, Z3
 	VFMADD231PS  Z0, Z18, Z3
 	VFMADD231PS  Z1, Z17, Z3
 	VADDPS       Z3, Z2, Z0
-	VMOVUPS      Z0, (SI)(R12*4)
-	ADDQ         $0x10, R12
-	SUBQ         $0x10, R11
+	MOVQ         speeds_base+96(FP), R11
+	VMOVUPS      Z0, (R11)(R10*4)
+	ADDQ         $0x10, R10
+	SUBQ         $0x10, R9
 	JMP          whole
 
 rest:
-	TESTQ        R11, R11
+	TESTQ        R9, R9
 	JZ           done
-	MOVQ         $-1, R13
-	BZHIQ        R11, R13, R13
-	KMOVW        R13, K1
-	VMOVUPS.Z    (DI)(R12*4), K1, Z0
-	VMOVUPS.Z    (R8)(R12*4), K1, Z1
-	VMOVUPS.Z    (R9)(R12*4), K1, Z2
-	VMOVUPS.Z    (R10)(R12*4), K1, Z3
+	MOVQ         $-1, R11
+	BZHIQ        R9, R11, R11
+	KMOVW        R11, K1
+	VMOVUPS.Z    (BX)(R10*4), K1, Z0
+	VMOVUPS.Z    (SI)(R10*4), K1, Z1
+	VMOVUPS.Z    (DI)(R10*4), K1, Z2
+	VMOVUPS.Z    (R8)(R10*4), K1, Z3
 	VMOVAPS      Z6, Z6
 	VFMADD231PS  Z0, Z5, Z6
 	VFMADD231PS  Z1, Z4, Z6
 	VMOVAPS      Z10, Z4
 	VFMADD231PS  Z0, Z9, Z4
 	VFMADD231PS  Z1, Z8, Z4
-	VMOVUPS.Z    (BX)(R12*4), K1, Z5
+	MOVQ         oldCycles_base+120(FP), BX
+	VMOVUPS.Z    (BX)(R10*4), K1, Z5
 	VFMADD231PS  Z2, Z4, Z5
 	VFMADD231PS  Z3, Z6, Z5
-	VMOVUPS      Z5, K1, (BX)(R12*4)
+	MOVQ         cycles_base+72(FP), BX
+	VMOVUPS      Z5, K1, (BX)(R10*4)
 	VMULPS       Z13, Z0, Z4
 	VFNMADD231PS Z1, Z14, Z4
 	VMULPS       Z14, Z0, Z0
@@ -5810,33 +5971,35 @@ rest:
 	VFMADD231PS  Z3, Z15, Z2
 	VMULPS       Z4, Z2, Z3
 	VMULPS       Z0, Z2, Z0
-	VMOVUPS      Z3, K1, (AX)(R12*4)
-	VMOVUPS      Z0, K1, (CX)(R12*4)
-	VMOVUPS      Z1, K1, (DX)(R12*4)
-	VMOVUPS.Z    (SI)(R12*4), K1, Z2
+	VMOVUPS      Z3, K1, (AX)(R10*4)
+	VMOVUPS      Z0, K1, (CX)(R10*4)
+	VMOVUPS      Z1, K1, (DX)(R10*4)
+	MOVQ         oldSpeeds_base+144(FP), AX
+	VMOVUPS.Z    (AX)(R10*4), K1, Z2
 	VMULPS       Z19, Z3, Z3
 	VFMADD231PS  Z0, Z18, Z3
 	VFMADD231PS  Z1, Z17, Z3
 	VADDPS       Z3, Z2, Z0
-	VMOVUPS      Z0, K1, (SI)(R12*4)
+	MOVQ         speeds_base+96(FP), AX
+	VMOVUPS      Z0, K1, (AX)(R10*4)
 
 done:
 	JMP release
 
 hold:
-	VBROADCASTSS bySin_1+248(FP), Z4
-	VBROADCASTSS bySin_0+244(FP), Z5
-	VBROADCASTSS bySin_2+252(FP), Z6
-	VBROADCASTSS byCos_1+236(FP), Z8
-	VBROADCASTSS byCos_0+232(FP), Z9
-	VBROADCASTSS byCos_2+240(FP), Z10
-	VBROADCASTSS azimuth_0+216(FP), Z13
-	VBROADCASTSS azimuth_1+220(FP), Z14
-	VBROADCASTSS zenith_0+224(FP), Z15
-	VBROADCASTSS zenith_1+228(FP), Z16
-	VBROADCASTSS velocity_2+264(FP), Z17
-	VBROADCASTSS velocity_1+260(FP), Z18
-	VBROADCASTSS velocity_0+256(FP), Z19
+	VBROADCASTSS bySin_1+296(FP), Z4
+	VBROADCASTSS bySin_0+292(FP), Z5
+	VBROADCASTSS bySin_2+300(FP), Z6
+	VBROADCASTSS byCos_1+284(FP), Z8
+	VBROADCASTSS byCos_0+280(FP), Z9
+	VBROADCASTSS byCos_2+288(FP), Z10
+	VBROADCASTSS azimuth_0+264(FP), Z13
+	VBROADCASTSS azimuth_1+268(FP), Z14
+	VBROADCASTSS zenith_0+272(FP), Z15
+	VBROADCASTSS zenith_1+276(FP), Z16
+	VBROADCASTSS velocity_2+312(FP), Z17
+	VBROADCASTSS velocity_1+308(FP), Z18
+	VBROADCASTSS velocity_0+304(FP), Z19
 	JMP          held
 
 release:

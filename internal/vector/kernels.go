@@ -30,7 +30,8 @@ type kernels struct {
 	moments     func(weights, x []float32, about float32) (total, first, second float32)
 	sumCosines  func(waves []float64, x, y, z float64) float64
 	addPulses   func(re, im, table, weightsRe, weightsIm, between []float32, from, to []int32, row, width int)
-	turn        func(x, y, z, cycles, speeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32)
+	aim         func(x, y, z, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32)
+	turn        func(x, y, z, cycles, speeds, oldCycles, oldSpeeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32)
 	fly         func(re, im, amplitudes, cycles, excesses, z []float32, shift, length float32, attenuation [3]float32)
 	project     func(u, v, sizes, x, y, z []float32, across, up, normal [3]float32, level, slope float32)
 	taper       func(sizes, u, v []float32, rate, most float32)
@@ -67,6 +68,7 @@ var plain = kernels{
 	moments:     momentsPlain,
 	sumCosines:  sumCosinesPlain,
 	addPulses:   addPulsesPlain,
+	aim:         aimPlain,
 	turn:        turnPlain,
 	fly:         flyPlain,
 	project:     projectPlain,

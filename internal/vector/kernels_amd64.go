@@ -33,6 +33,7 @@ func accelerated() []kernels {
 		moments:     momentsAVX2,
 		sumCosines:  sumCosinesAVX2,
 		addPulses:   addPulsesAVX2,
+		aim:         aimAVX2,
 		turn:        turnAVX2,
 		fly:         flyAVX2,
 		project:     projectAVX2,
@@ -53,7 +54,7 @@ func accelerated() []kernels {
 	avx512.name, avx512.nextStrip = "AVX512", nextStripAVX512
 	avx512.gruForward, avx512.gruBackward = gruForwardAVX512, gruBackwardAVX512
 	avx512.multiply, avx512.addProducts, avx512.addPulses = multiplyAVX512, addProductsAVX512, addPulsesAVX512
-	avx512.turn, avx512.fly, avx512.project, avx512.taper = turnAVX512, flyAVX512, projectAVX512, taperAVX512
+	avx512.aim, avx512.turn, avx512.fly, avx512.project, avx512.taper = aimAVX512, turnAVX512, flyAVX512, projectAVX512, taperAVX512
 	avx512.steer, avx512.addGrid, avx512.addStairs = steerAVX512, addGridAVX512, addStairsAVX512
 	avx512.addLobes, avx512.butterflies, avx512.hornerStep = addLobesAVX512, butterfliesAVX512, hornerStepAVX512
 	return []kernels{avx2, avx512}

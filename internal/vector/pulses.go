@@ -10,15 +10,24 @@ const (
 	pulsePart  = 32 // and is written to a multiple of so many
 )
 
-// Pulses adds up copies of one pulse, at any delays, in a window of samples. It is not safe for concurrent use.
-type Pulses struct {
+// pulseShape is the layout of a table of pulses.
+type pulseShape struct {
 	window, reach int
 	width         int // samples that each copy is written to
 	centre, row   int // the place of the peak in a row of the table, and a row's length
 	phaseBits     int
-	table         []float32 // a row for each phase between two samples, and the next; then two of zeros
-	samples       Complex   // the window, in whole blocks
+}
 
+// Pulses adds up copies of one pulse, at any delays, in a window of samples. It is not safe for concurrent use.
+type Pulses struct {
+	pulseShape
+	table   []float32 // a row for each phase between two samples, and the next; then two of zeros
+	samples Complex   // the window, in whole blocks
+}
+
+// Delays is where copies of a pulse lie. It serves any [Pulses] that was made like the one that placed it.
+type Delays struct {
+	shape    pulseShape
 	from, to []int32   // each copy's first place in the table, and in the window; to ends in −1
 	between  []float32 // how far it lies towards the next row
 }
@@ -28,7 +37,8 @@ type Pulses struct {
 func NewPulses(pulse func(x float64) float64, reach, phases, window int) *Pulses {
 	upTo := func(unit, samples int) int { return (samples + unit - 1) / unit * unit }
 	padded := max(pulsePart, upTo(pulseBlock, window))
-	p := &Pulses{window: window, reach: reach, width: upTo(pulsePart, min(2*reach+pulseBlock-1, padded)), phaseBits: bits.Len(uint(phases - 1))}
+	p := new(Pulses)
+	p.window, p.reach, p.width, p.phaseBits = window, reach, upTo(pulsePart, min(2*reach+pulseBlock-1, padded)), bits.Len(uint(phases-1))
 	phases, padded = 1<<p.phaseBits, max(padded, p.width)
 	p.centre = p.width + reach
 	p.row = 2*p.centre + 1
@@ -36,18 +46,18 @@ func NewPulses(pulse func(x float64) float64, reach, phases, window int) *Pulses
 	for i := range (phases + 1) * p.row {
 		p.table[i] = float32(pulse(float64(i%p.row-p.centre) - float64(i/p.row)/float64(phases)))
 	}
-	p.samples, p.to = Complex{make([]float32, padded), make([]float32, padded)}, []int32{-1}
+	p.samples = Complex{make([]float32, padded), make([]float32, padded)}
 	return p
 }
 
-// Place sets the copies' delays to scale·(lengths[i] − start), in samples after the window's first.
-func (p *Pulses) Place(lengths []float64, start, scale float64) {
+// Place sets d to the delays scale·(lengths[i] − start), in samples after the window's first.
+func (p *Pulses) Place(d *Delays, lengths []float64, start, scale float64) {
 	n := len(lengths)
-	if n > cap(p.from) {
-		p.from, p.to, p.between = make([]int32, 2*n), make([]int32, 2*n+1), make([]float32, 2*n)
+	if n >= cap(d.to) {
+		d.from, d.to, d.between = make([]int32, 2*n), make([]int32, 2*n+1), make([]float32, 2*n)
 	}
-	p.from, p.to, p.between = p.from[:n], p.to[:n+1], p.between[:n]
-	from, to, between := p.from, p.to[:n], p.between
+	d.from, d.to, d.between = d.from[:n], d.to[:n+1], d.between[:n]
+	from, to, between := d.from, d.to[:n], d.between
 	const one = 1 << 32 // a sample, in fixed point
 	early, late, last := float64(-p.reach)*one, float64(p.window+p.reach)*one, len(p.samples.Re)-p.width
 	row, centre, lead, phaseBits := p.row, p.centre, p.reach-1, uint(p.phaseBits)&31
@@ -63,14 +73,14 @@ func (p *Pulses) Place(lengths []float64, start, scale float64) {
 		from[i], to[i] = int32(int(phase>>32)*row+centre+first-whole), int32(first)
 		between[i] = math.Float32frombits(0x3f800000|uint32(phase)>>9) - 1
 	}
-	p.to[n] = -1
+	d.to[n], d.shape = -1, p.pulseShape
 }
 
 // Sum returns the window for a weight of each copy. It is valid until the next call.
-func (p *Pulses) Sum(weights Complex) Complex {
-	mustMatch(weights.has(len(p.from)))
-	if p.samples.Clear(); len(p.from) > 0 {
-		active.addPulses(p.samples.Re, p.samples.Im, p.table, weights.Re, weights.Im, p.between, p.from, p.to, p.row, p.width)
+func (p *Pulses) Sum(d *Delays, weights Complex) Complex {
+	mustMatch(weights.has(len(d.from)) && d.shape == p.pulseShape)
+	if p.samples.Clear(); len(d.from) > 0 {
+		active.addPulses(p.samples.Re, p.samples.Im, p.table, weights.Re, weights.Im, d.between, d.from, d.to, p.row, p.width)
 	}
 	return p.samples.Slice(0, p.window)
 }

@@ -142,12 +142,14 @@ var calls = map[string]func(o *operands, m, n, k int){
 		for i := range delays {
 			delays[i] = 250*o.random.Float64() - 50
 		}
-		pulses.Place(delays, 0, 1)
-		sum := pulses.Sum(o.complex(m))
+		var placed Delays
+		pulses.Place(&placed, delays, 0, 1)
+		sum := pulses.Sum(&placed, o.complex(m))
 		o.fenced = append(o.fenced, sum.Re, sum.Im)
 	},
 	"Turn": func(o *operands, _, n, _ int) {
-		Turn(o.vectors(n), o.values(n), o.values(n), o.complex(n), o.complex(n),
+		Aim(o.vectors(n), o.complex(n), o.complex(n), &Turning{Azimuth: [2]float32(o.values(2)), Zenith: [2]float32(o.values(2))})
+		Turn(o.vectors(n), Phases{o.values(n), o.values(n)}, Phases{o.values(n), o.values(n)}, o.complex(n), o.complex(n),
 			&Turning{[2]float32(o.values(2)), [2]float32(o.values(2)), [2][3]float32{o.triple(), o.triple()}, o.triple()})
 	},
 	"Fly": func(o *operands, _, n, k int) {

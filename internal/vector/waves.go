@@ -18,22 +18,47 @@ type Turning struct {
 	Velocity [3]float32
 }
 
-// Turn sets dst to the unit vectors at these offsets, as phasors, from an end's
-// azimuth and zenith. It adds the travel along each to cycles, and the speed to speeds.
-func Turn(dst *Vectors, cycles, speeds []float32, azimuths, zeniths Complex, t *Turning) {
-	n := len(cycles)
-	mustMatch(dst.has(n) && len(speeds) == n && azimuths.has(n) && zeniths.has(n))
-	active.turn(dst[0], dst[1], dst[2], cycles, speeds, azimuths.Re, azimuths.Im, zeniths.Re, zeniths.Im,
+// Phases is each wave's phase in cycles, and its rate of change.
+type Phases struct{ Cycles, Speeds []float32 }
+
+// Turn sets dst to the unit vectors at these offsets, as phasors, from an end's azimuth and zenith.
+// It sets after, which may be before, to that plus the travel and the speed along each.
+func Turn(dst *Vectors, after, before Phases, azimuths, zeniths Complex, t *Turning) {
+	n := len(after.Cycles)
+	mustMatch(dst.has(n) && len(after.Speeds) == n && len(before.Cycles) == n && len(before.Speeds) == n && azimuths.has(n) && zeniths.has(n))
+	active.turn(dst[0], dst[1], dst[2], after.Cycles, after.Speeds, before.Cycles, before.Speeds, azimuths.Re, azimuths.Im, zeniths.Re, zeniths.Im,
 		t.Azimuth, t.Zenith, t.Travel[0], t.Travel[1], t.Velocity)
 }
 
-func turnPlain(x, y, z, cycles, speeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32) {
-	for i := range cycles {
+// Aim is [Turn] for an end that stands still: it sets only dst.
+func Aim(dst *Vectors, azimuths, zeniths Complex, t *Turning) {
+	n := len(dst[0])
+	mustMatch(dst.has(n) && azimuths.has(n) && zeniths.has(n))
+	active.aim(dst[0], dst[1], dst[2], azimuths.Re, azimuths.Im, zeniths.Re, zeniths.Im, t.Azimuth, t.Zenith)
+}
+
+func aimPlain(x, y, z, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32) {
+	n := len(x)
+	y, z, cosA, sinA, cosZ, sinZ = y[:n], z[:n], cosA[:n], sinA[:n], cosZ[:n], sinZ[:n]
+	east, north, up, out := azimuth[0], azimuth[1], zenith[0], zenith[1]
+	for i := range x {
 		ca, sa, cz, sz := cosA[i], sinA[i], cosZ[i], sinZ[i]
-		level := zenith[1]*cz + zenith[0]*sz
-		x[i], y[i], z[i] = level*(azimuth[0]*ca-azimuth[1]*sa), level*(azimuth[1]*ca+azimuth[0]*sa), zenith[0]*cz-zenith[1]*sz
-		cycles[i] += cz*(byCos[0]*ca+byCos[1]*sa+byCos[2]) + sz*(bySin[0]*ca+bySin[1]*sa+bySin[2])
-		speeds[i] += velocity[0]*x[i] + velocity[1]*y[i] + velocity[2]*z[i]
+		level := out*cz + up*sz
+		x[i], y[i], z[i] = level*(east*ca-north*sa), level*(north*ca+east*sa), up*cz-out*sz
+	}
+}
+
+func turnPlain(x, y, z, cycles, speeds, oldCycles, oldSpeeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32) {
+	aimPlain(x, y, z, cosA, sinA, cosZ, sinZ, azimuth, zenith)
+	n := len(cycles)
+	oldCycles, cosA, sinA, cosZ, sinZ = oldCycles[:n], cosA[:n], sinA[:n], cosZ[:n], sinZ[:n]
+	for i, old := range oldCycles {
+		ca, sa := cosA[i], sinA[i]
+		cycles[i] = old + cosZ[i]*(byCos[0]*ca+byCos[1]*sa+byCos[2]) + sinZ[i]*(bySin[0]*ca+bySin[1]*sa+bySin[2])
+	}
+	x, y, z, speeds = x[:n], y[:n], z[:n], speeds[:n]
+	for i, old := range oldSpeeds[:n] {
+		speeds[i] = old + velocity[0]*x[i] + velocity[1]*y[i] + velocity[2]*z[i]
 	}
 }
 

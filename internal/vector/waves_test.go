@@ -39,8 +39,9 @@ func TestPulsesAreSampledAtAnyDelay(t *testing.T) {
 		for _, window := range []int{1, 16, 66, 200} {
 			pulses := NewPulses(pulse, reach, 64, window)
 			for delay := -20.0; delay < float64(window+20); delay += 0.37 {
-				pulses.Place([]float64{2*delay + 7, 1e12}, 7, 0.5)
-				sum := pulses.Sum(Complex{[]float32{1, 5}, []float32{-0.5, 5}})
+				var placed Delays
+				pulses.Place(&placed, []float64{2*delay + 7, 1e12}, 7, 0.5)
+				sum := pulses.Sum(&placed, Complex{[]float32{1, 5}, []float32{-0.5, 5}})
 				for d := range window {
 					if want := complex(pulse(float64(d)-delay), 0) * (1 - 0.5i); cmplx.Abs(sum.At(d)-want) > 2e-5 {
 						t.Fatalf("sample %d of %d at a delay of %v is %v, want %v", d, window, delay, sum.At(d), want)

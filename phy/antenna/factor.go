@@ -14,12 +14,12 @@ type Factor struct {
 	far            FarFactor // set only if isFar
 	isFar          bool      // if so, path, beam and whole are not set
 	path, beam     wavefront
-	whole          tile         // the panel as one
-	peak           float64      // the field if all elements were in phase
-	swingX, swingY float64      // radians by which the outermost elements turn between the carrier and the band's edge
-	phaseOnly      bool         // whether path is another steering, which has no amplitude
-	weights        []complex128 // of a RIS that was given its own phases; beam is then unused
-	harmonics      harmonics    // of a panel with discrete phases
+	whole          tile        // the panel as one
+	peak           float64     // the field if all elements were in phase
+	swingX, swingY float64     // radians by which the outermost elements turn between the carrier and the band's edge
+	phaseOnly      bool        // whether path is another steering, which has no amplitude
+	weights        []complex64 // of a RIS that was given its own phases; beam is then unused
+	harmonics      harmonics   // of a panel with discrete phases
 }
 
 // Peak returns the field if all elements were in phase.
@@ -44,7 +44,7 @@ func (af *Factor) Field(scale float64, ws *Workspace) complex128 {
 		return complex(mean*af.peak, 0)
 	}
 	if af.weights != nil {
-		return num.Times(af.weighted(scale), af.peak)
+		return num.Times(af.weighted(scale, ws), af.peak)
 	}
 	weight := 1 + af.panel.trueTimeDelay*(scale-1)
 	if af.panel.levels > 0 {

@@ -23,7 +23,7 @@ type RIS struct {
 	Steering           // outgoing
 	Incident  Steering // where the controller believes the station to be; its widths are unused
 	// Weights, unless nil, is each element's factor, in place of both steerings. See [RIS.Round].
-	Weights   []complex128
+	Weights   []complex64
 	panel     *Panel
 	peakField float64 // N, less the loss
 	// passingField is the same for a feed from behind, which only a STAR surface passes on.

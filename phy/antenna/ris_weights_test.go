@@ -42,7 +42,7 @@ func TestARelayWithItsOwnPhasesMatchesTheSumOverElements(t *testing.T) {
 		ris.Weights = ris.Round(nil, phases)
 		var want complex128
 		for n, wave := range waves {
-			want += wave * ris.Weights[n]
+			want += wave * complex128(ris.Weights[n])
 		}
 		got := e.MeanGain(&single, &evaluator.Link{
 			Feed: &phy.Path{Amplitude: 1, Departure: r3.Vec{X: 1}, Arrival: in, Range: d1}, RIS: &ris,
@@ -50,6 +50,23 @@ func TestARelayWithItsOwnPhasesMatchesTheSumOverElements(t *testing.T) {
 		})
 		if miss := math.Abs(math.Sqrt(got)-cmplx.Abs(want)) / float64(array.Elements()); miss > 0.01 {
 			t.Fatalf("the field is %v, want %v", math.Sqrt(got), cmplx.Abs(want))
+		}
+	})
+}
+
+func TestPhasesAreRoundedToTheNearestLevel(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		bits, phase := rapid.IntRange(0, 3).Draw(t, "bits"), rapid.Float64Range(-1e3, 1e3).Draw(t, "phase")
+		ris := antenna.NewRIS(antenna.Array{Columns: 1, Rows: 1}, bits, 0, 200e9)
+		got, allowed := complex128(ris.Round(nil, []float64{phase})[0]), 1e-6
+		if bits > 0 {
+			allowed += math.Pi / float64(int(1)<<bits)
+			if off := cmplx.Abs(cmplx.Pow(got, complex(float64(int(1)<<bits), 0)) - 1); off > 1e-5 {
+				t.Fatalf("%v is no level of %d bits", got, bits)
+			}
+		}
+		if off := math.Abs(cmplx.Phase(got * cmplx.Rect(1, -phase))); off > allowed {
+			t.Fatalf("%v is %v radians from %v", got, off, phase)
 		}
 	})
 }

@@ -9,6 +9,7 @@ type Workspace struct {
 	squint    float64 // the band's edge over the carrier, less 1; 0 without squint
 	swing     float64 // 2π times that
 	bins      phaseBins
+	columns   columnSums
 }
 
 // NewWorkspace returns a workspace for a band whose edges lie at 1 ± squint times

@@ -16,29 +16,32 @@ const (
 	maxExtraLoss    = 20    // nepers that the air takes from the longest wave, beyond the shortest
 )
 
-// batchEvaluator evaluates a link that has a scatter. It skips no wave and no subcarrier,
-// but works on many at once: at a few tones, each wave through the panels, their
-// sums by delay, those through the pulse to taps, and taps to subcarriers. The
-// link's paths go through a multipath evaluator, and join as further delays.
+// batchEvaluator evaluates a link that has a scatter. It works on many waves at once: at a
+// few tones, each wave through the panels, their sums by delay, those through the pulse to
+// taps, and taps to subcarriers. The link's paths go through a multipath evaluator, and join
+// as further delays. Where a step is costly, it leaves out what an [errorBudget] allows.
 type batchEvaluator struct {
 	*bandModel
 	bases    [maxTones + 1]*basis
 	pulses   *vector.Pulses // made when first needed, with fourier
-	fourier  *vector.Fourier
+	fourier  vector.Fourier
 	perMetre float64 // samples
 
+	goal          goal
 	basis         *basis
 	chains        int
-	scale         float64        // the field that 1 stands for in single precision
-	lengths       []float64      // by delay: the scatter's runs, and then the delay groups of the link's paths
-	timingLength  float64        // the length of the strongest ray
-	strongestWave int            // that ray, if it is a wave
-	sums          vector.Complex // tones × chains × delays
+	scale         float64   // the field that 1 stands for in single precision
+	length        float64   // of a wave without excess
+	excesses      []float64 // by delay: the scatter's runs, and then the delay groups of the link's paths
+	timing        *timing
+	strongestWave int            // the strongest ray, if it is a wave
+	sums          vector.Complex // chains × tones × delays
 	powers        []float32      // by wave, at the carrier and over all chains, in units of powerScale
 	// powerScale turns those into power gains.
 	powerScale float64
+	floor      float64 // the power gain below which errors are absolute
 
-	spectrum vector.Complex
+	bandScratch
 	rayScratch
 }
 
@@ -91,22 +94,25 @@ func (b *batchEvaluator) prepare() bool {
 }
 
 // load finds a link's fields by delay, and times the window. It reports whether any signal arrives.
-func (b *batchEvaluator) load(m *multipathEvaluator, tx antenna.Beams, link *Link, basis *basis) bool {
+func (b *batchEvaluator) load(m *multipathEvaluator, tx antenna.Beams, link *Link, basis *basis, goal goal) bool {
 	common, ok := m.reset(tx, link)
 	if !ok {
 		return false
 	}
 	m.addRays(tx, link, link.Paths, common, 0)
-	scatter, length := link.Scatter, link.Scatter.Length
-	if m.viaRIS {
-		length += m.feed.length
+	scatter := link.Scatter
+	if b.length = scatter.Length; m.viaRIS {
+		b.length += m.feed.length
 	}
 	runs := len(scatter.Runs)
-	b.basis, b.chains, b.lengths = basis, m.chains, num.Sized(b.lengths, runs+len(m.groups))
-	for i, excess := range scatter.Excesses {
-		b.lengths[i] = length + excess
+	b.basis, b.chains, b.timing, b.excesses = basis, m.chains, &cacheOf(scatter).timing, append(b.excesses[:0], scatter.Excesses...)
+	for i := range m.groups {
+		b.excesses = append(b.excesses, m.groups[i].length-b.length)
 	}
-	b.sums = sizedComplex(b.sums, len(basis.tones)*b.chains*len(b.lengths))
+	if b.goal, b.floor = goal, 0; m.strongest > 0 && goal != forFields {
+		b.floor = m.floor / 4 // which covers what rounded phases lose
+	}
+	b.sums = num.SizedComplex(b.sums, len(basis.tones)*b.chains*len(b.excesses))
 	b.receive(scatter, link.Drone, basis)
 	if !b.transmit(m, tx, link) {
 		return false
@@ -117,32 +123,37 @@ func (b *batchEvaluator) load(m *multipathEvaluator, tx antenna.Beams, link *Lin
 	power := vector.Max(b.powers)
 	switch {
 	case m.strongest > 0 && m.strongest >= float64(power)*b.powerScale:
-		b.strongestWave, b.timingLength = 0, m.groups[m.main].length
+		b.strongestWave = 0
+		b.timeTo(b.excesses[runs+m.main])
 	case power > 0:
 		b.strongestWave = vector.Index(b.powers, power)
-		b.timingLength = length + scatter.ExcessOf(b.strongestWave)
+		b.timeTo(scatter.ExcessOf(b.strongestWave))
 	default:
 		return false
 	}
-	b.pulses.Place(b.lengths, b.timingLength+float64(b.pulse.first)/b.perMetre, b.perMetre)
 	return true
 }
 
 // sumsAt returns one chain's fields at one tone, by delay.
 func (b *batchEvaluator) sumsAt(tone, chain int) vector.Complex {
-	return b.sums.Slice((tone*b.chains+chain)*len(b.lengths), len(b.lengths))
+	return b.sums.Slice((chain*len(b.basis.tones)+tone)*len(b.excesses), len(b.excesses))
 }
 
 // tiltSums applies what spreading, elements and air do away from the carrier to the first so many delays.
 func (b *batchEvaluator) tiltSums(exponent float64, count int) {
 	for tone := 1; tone < len(b.basis.tones); tone++ {
 		t := &b.basis.tones[tone]
+		common := num.Exp(exponent*t.logScale - t.excess*b.length)
 		for chain := range b.chains {
 			sums := b.sumsAt(tone, chain)
-			for i, length := range b.lengths[:count] {
-				tilt := float32(num.Exp(exponent*t.logScale - t.excess*length))
-				sums.Re[i] *= tilt
-				sums.Im[i] *= tilt
+			re, im := sums.Re[:count], sums.Im[:count]
+			for i, excess := range b.excesses[:count] {
+				further := 1 - t.excess*excess
+				if math.Abs(further-1) > 0.01 {
+					further = num.Exp(further - 1)
+				}
+				re[i] *= float32(common * further)
+				im[i] *= float32(common * further)
 			}
 		}
 	}
@@ -152,7 +163,6 @@ func (b *batchEvaluator) tiltSums(exponent float64, count int) {
 func (b *batchEvaluator) addGroups(m *multipathEvaluator, first int) {
 	m.values = num.Sized(m.values, b.chains)
 	for i := range m.groups {
-		b.lengths[first+i] = m.groups[i].length
 		fields := m.carrier[i*b.chains:][:b.chains]
 		for tone := range b.basis.tones {
 			if tone > 0 {
@@ -164,8 +174,4 @@ func (b *batchEvaluator) addGroups(m *multipathEvaluator, first int) {
 			}
 		}
 	}
-}
-
-func sizedComplex(z vector.Complex, n int) vector.Complex {
-	return vector.Complex{Re: num.Sized(z.Re, n), Im: num.Sized(z.Im, n)}
 }

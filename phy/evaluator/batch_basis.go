@@ -3,19 +3,24 @@ package evaluator
 import (
 	"math"
 
-	"github.com/skybeam-sim/skybeam/phy/internal/num"
+	"github.com/skybeam-sim/skybeam/internal/vector"
 )
 
 // maxTones is the most frequencies at which a scatter's waves are evaluated.
 const maxTones = 15
 
-// basis is a few tones, the carrier first, through which a polynomial gives a field at every subcarrier.
+// coarseGrid is the number of frequencies that follow a smooth field without a null.
+const coarseGrid = 16
+
+// basis is a few tones, the carrier first, through which a polynomial gives a field at every
+// subcarrier. Its terms are Gram's polynomials, which are orthonormal over the subcarriers:
+// term 0 is the field's mean, and the terms' powers add up to the mean power.
 type basis struct {
-	tones   []tone
-	squints []float64   // of the tones
-	weights [][]float32 // tones × subcarriers: Lagrange's
-	// By tone: the weights of a field's mean over the band, and of its squared distance from that.
-	means, spreads []float64
+	tones        []tone
+	squints      []float64     // of the tones
+	toTerms      vector.Matrix // terms × tones
+	extend       vector.Matrix // (tones − 2) × 2: the line through the first two tones, at the others
+	fine, coarse vector.Matrix // terms × subcarriers, and terms × coarseGrid
 }
 
 // basisFor returns the smallest basis that follows fields of that swing and
@@ -30,7 +35,7 @@ func (b *batchEvaluator) basisFor(swing, tilt, length float64) *basis {
 		return b.basisOf(2)
 	}
 	missed := change * change * change / 24
-	for n := 3; n <= maxTones; n += 2 {
+	for n := 3; n <= min(maxTones, b.Subcarriers); n += 2 {
 		if missed+2*length*b.airResidual[n] < allowed {
 			return b.basisOf(n)
 		}
@@ -56,36 +61,45 @@ func (b *batchEvaluator) newBasis(count int) *basis {
 		place := math.Sin(math.Pi * float64(i) / float64(count))
 		places = append(places, place, -place)
 	}
-	basis := &basis{}
-	for _, place := range places {
-		weights, mean := make([]float32, b.Subcarriers), 0.0
-		for k := range weights {
-			weight := 1.0
+	basis := &basis{
+		toTerms: vector.Matrix{Data: make([]float32, count*count), Rows: count, Cols: count},
+		fine:    gramPolynomials(count, b.Subcarriers, b.Subcarriers), coarse: gramPolynomials(count, b.Subcarriers, coarseGrid),
+	}
+	for i, place := range places {
+		basis.tones = append(basis.tones, b.tone(place))
+		basis.squints = append(basis.squints, basis.tones[i].squint)
+		if i >= 2 {
+			share := float32(place / places[1])
+			basis.extend = vector.Matrix{Data: append(basis.extend.Data, 1-share, share), Rows: i - 1, Cols: 2}
+		}
+		var terms [maxTones]float64
+		for k := range b.Subcarriers {
+			lagrange := 1.0
 			for _, other := range places {
 				if other != place {
-					weight *= (gridPlace(k, b.Subcarriers) - other) / (place - other)
+					lagrange *= (gridPlace(k, b.Subcarriers) - other) / (place - other)
 				}
 			}
-			weights[k], mean = float32(weight), mean+weight/float64(len(weights))
+			for term := range count {
+				terms[term] += lagrange * float64(basis.fine.Row(term)[k])
+			}
 		}
-		basis.tones, basis.weights, basis.means = append(basis.tones, b.tone(place)), append(basis.weights, weights), append(basis.means, mean)
-	}
-	for _, t := range basis.tones {
-		basis.squints = append(basis.squints, t.squint)
-	}
-	if basis.spreads = basis.means; count == 2 {
-		basis.spreads = []float64{0, 4. / 3}
+		for term := range count {
+			basis.toTerms.Row(term)[i] = float32(terms[term] / float64(b.Subcarriers))
+		}
 	}
 	return basis
 }
 
-// summarise returns the band's mean of a field that is given at the tones, and about its variance.
-func (basis *basis) summarise(fields []complex128) (mean complex128, variance float64) {
-	for tone, field := range fields {
-		mean += num.Times(field, basis.means[tone])
+// gramPolynomials returns the first polynomials that are orthonormal over so many subcarriers, on a grid.
+func gramPolynomials(count, subcarriers, grid int) vector.Matrix {
+	values := vector.Matrix{Data: make([]float32, count*grid), Rows: count, Cols: grid}
+	for k := range grid {
+		before, value := 0.0, 1.0
+		for n := range count {
+			values.Row(n)[k] = float32(value)
+			before, value = value, (gridPlace(k, grid)*value-gramLink(n, subcarriers)*before)/gramLink(n+1, subcarriers)
+		}
 	}
-	for tone, field := range fields {
-		variance += basis.spreads[tone] * num.Power(field-mean)
-	}
-	return mean, variance
+	return values
 }

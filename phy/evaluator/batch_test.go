@@ -12,6 +12,7 @@ import (
 	"github.com/skybeam-sim/skybeam/phy/antenna/antennatest"
 	"github.com/skybeam-sim/skybeam/phy/internal/num"
 	"github.com/skybeam-sim/skybeam/sim/geo"
+	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
 // packed returns the trial's link with its many rays in a scatter.
@@ -221,5 +222,51 @@ func TestALinksRaysAreRankedAlikeInAScatter(t *testing.T) {
 				t.Errorf("wave %d is received at %g, want %g", place, received(&strongest[place]), want)
 			}
 		}
+	}
+}
+
+// anySummedTrial has many rays through a sender that needs an element sum. Its surfaces are so small
+// that the multipath evaluator rounds every phase, and so is an exact twin.
+func anySummedTrial(r *rand.Rand) *trial {
+	c := direct(r, 32)
+	steering := &c.station.Steering
+	if r.IntN(4) > 0 {
+		c = risTrial(r, []int{16, 40, 62}[r.IntN(3)], r.IntN(4), antennatest.LogUniform(r, 30, 200))
+		steering = &c.RIS.Steering
+	}
+	if c.RIS == nil || r.IntN(6) == 0 {
+		steering.WidthU, steering.WidthV = antennatest.LogUniform(r, 0.1, 0.5), antennatest.LogUniform(r, 0.1, 0.5)
+	}
+	if r.IntN(3) == 0 {
+		steering.U += antennatest.LogUniform(r, 0.003, 0.2)
+	}
+	return c.scatter(r, 3+r.IntN(4), 8+r.IntN(8), antennatest.LogUniform(r, 1e-3, 100), antennatest.LogUniform(r, 1, 28), antennatest.LogUniform(r, 0.1, 20))
+}
+
+func TestTheWavesThatAreLeftOutStayWithinTheTolerance(t *testing.T) {
+	for _, bandwidth := range []units.Hertz{0.1e9, 2e9} {
+		band := ordinary()
+		band.Bandwidth, band.Subcarriers, band.Taps = bandwidth, 48, 48
+		atmosphere := air.New(standard, carrier, bandwidth)
+		quick, allowed := New(band, atmosphere), float64(band.Tolerance)
+		band.Tolerance = 0
+		exact := New(band, atmosphere)
+		worst, worstSpread, varying, all := 0.0, 0.0, 0, 0
+		for i, c := range trials(*antennatest.Effort*40, anySummedTrial) {
+			link, floor := c.packed(), relativeFloor*c.aligned()
+			want := exact.Evaluate(&c.station, &c.Link)
+			mean, got := quick.MeanGain(&c.station, link), quick.Evaluate(&c.station, link)
+			off := max(worstMiss(got.Gains, want.Gains, floor), miss(mean, want.Mean, floor), miss(got.Mean, want.Mean, floor))
+			spreadOff := math.Abs(got.DopplerSpread-want.DopplerSpread) / (want.DopplerSpread + 20*dopplerFloor)
+			if !(off <= allowed && spreadOff <= 0.1) {
+				t.Errorf("%v: trial %d is off by %.3f dB, with a Doppler spread of %g for %g", bandwidth, i, off, got.DopplerSpread, want.DopplerSpread)
+			}
+			worst, worstSpread = max(worst, off), max(worstSpread, spreadOff)
+			varying, all = varying+len(quick.batch.selection.chosen), all+link.Scatter.Len()
+		}
+		if varying > all*3/4 {
+			t.Errorf("%v: %d of %d waves were summed at every tone", bandwidth, varying, all)
+		}
+		t.Logf("%v: off by up to %.4f dB, and %.3f of the Doppler spread", bandwidth, worst, worstSpread)
 	}
 }

@@ -86,6 +86,9 @@ func (d *dominantPathEvaluator) evaluate(gains []float64, station *antenna.Phase
 		gains[0] = p.gain
 		return onePoint, spread, true
 	}
+	if !d.isCubic(&response, p.bound) {
+		return 0, 0, false
+	}
 	middle := num.Times(p.risField, p.arrays)
 	low, high := d.fieldAt(p, link, exponent, length, &d.sideTones[0]), d.fieldAt(p, link, exponent, length, &d.sideTones[1])
 	gains[0], gains[1], gains[2] = p.scale*num.Power(low), p.gain, p.scale*num.Power(high)

@@ -46,11 +46,12 @@ func (e *Evaluator) Evaluate(station *antenna.PhasedArray, link *Link) Response 
 	}
 	m := &e.multipath[0]
 	if basis := e.batch.basisForLink(station.Panel(), link); basis != nil {
-		if !e.batch.load(m, antenna.Beams{station}, link, basis) {
+		if !e.batch.load(m, antenna.Beams{station}, link, basis, forCapacity) {
 			return Response{}
 		}
-		e.gains = num.Sized(e.gains, m.Subcarriers)
-		return Response{Gains: e.gains, Mean: e.batch.fillGains(e.gains), DopplerSpread: e.batch.dopplerSpread(m, link.Scatter)}
+		var mean float64
+		e.gains, mean = e.batch.fillGains(e.gains)
+		return Response{Gains: e.gains, Mean: mean, DopplerSpread: e.batch.dopplerSpread(m, link.Scatter)}
 	}
 	if !m.load(antenna.Beams{station}, link) {
 		return Response{}
@@ -66,7 +67,7 @@ func (e *Evaluator) MeanGain(station *antenna.PhasedArray, link *Link) float64 {
 	}
 	m := &e.multipath[0]
 	if basis := e.batch.basisForLink(station.Panel(), link); basis != nil {
-		if !e.batch.load(m, antenna.Beams{station}, link, basis) {
+		if !e.batch.load(m, antenna.Beams{station}, link, basis, forMean) {
 			return 0
 		}
 		return e.batch.meanGain()
@@ -76,6 +77,11 @@ func (e *Evaluator) MeanGain(station *antenna.PhasedArray, link *Link) float64 {
 	}
 	if len(m.delayed) > 0 && m.tolerance > 0 {
 		if mean, ok := m.meanByTaps(); ok {
+			return mean
+		}
+	}
+	if len(m.delayed) == 0 {
+		if mean, ok := m.meanByQuadrature(); ok {
 			return mean
 		}
 	}

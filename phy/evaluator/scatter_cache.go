@@ -12,6 +12,8 @@ import (
 type scatterCache struct {
 	received   receivedWaves
 	departures antenna.Projection
+	timing     timing
+	ranks      antenna.Ranks
 }
 
 // cacheOf returns a scatter's cache, which its first evaluation makes.
@@ -48,8 +50,28 @@ type receivedWaves struct {
 	scale  float64
 	fields vector.Complex // tones × waves, padded, over scale
 	powers []float32      // by wave, at the carrier
+	means  []float32      // see levels; empty until asked for
 }
 
 func (r *receivedWaves) at(tone int) vector.Complex {
 	return r.fields.Slice(tone*num.Padded(len(r.powers)), len(r.powers))
+}
+
+// levels returns each wave's mean power at the carrier and the outermost tones, as a null
+// of the drone's beam may lie at any one of them.
+func (r *receivedWaves) levels() []float32 {
+	tones := len(r.basis.tones)
+	if tones == 1 {
+		return r.powers
+	}
+	if len(r.means) == 0 {
+		r.means = append(r.means, r.powers...)
+		for tone := max(1, tones-2); tone < tones; tone++ {
+			fields := r.at(tone)
+			vector.AddProducts(r.means, fields.Re, fields.Re)
+			vector.AddProducts(r.means, fields.Im, fields.Im)
+		}
+		vector.Scale(r.means, 1/float32(min(tones, 3)))
+	}
+	return r.means
 }

@@ -54,11 +54,11 @@ func (e *Evaluator) sampleLink(dst []complex128, stride, count int, m *multipath
 		return m.dopplerSpread()
 	}
 	b := &e.batch
-	if basis := b.basisForLink(m.panelOf(beams), link); basis == nil || !b.load(m, beams, link, basis) {
+	if basis := b.basisForLink(m.panelOf(beams), link); basis == nil || !b.load(m, beams, link, basis, forFields) {
 		return 0
 	}
 	for chain := range b.chains {
-		fields := b.sample(chain)
+		fields := b.sample(chain, false)
 		for i := range count {
 			dst[i*stride+chain] = num.Times(fields.At(i), b.scale)
 		}

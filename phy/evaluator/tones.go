@@ -31,6 +31,7 @@ type toneSets struct {
 	sideTones     [2]tone // with the carrier, their mean is the band's for any cubic
 	grids         map[int][]tone
 	chebyshevSets [maxTerms + 1]*chebyshevSet
+	gaussRules    [maxTerms + 1]*gaussRule
 }
 
 func newToneSets(band Band, a *air.Air) toneSets {

@@ -28,7 +28,7 @@ func kernels() {
 	for _, set := range []isa{avx2, avx512} {
 		gruForward(set)
 		gruBackward(set)
-		for _, kernel := range []func(isa){products, addPulses, turn, fly, project, taper, steer, addGrid, addStairs, addLobes, butterflies, hornerStep} {
+		for _, kernel := range []func(isa){products, addPulses, aim, turn, fly, project, taper, steer, addGrid, addStairs, addLobes, butterflies, hornerStep} {
 			kernel(set)
 		}
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive // so that instructions read as assembly
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive // so that instructions read as assembly
+	"github.com/mmcloughlin/avo/reg"
 )
 
 func (s isa) itemPair(name string) pair { return pair{s.item(name, 0), s.item(name, 1)} }
@@ -12,20 +13,34 @@ func (s isa) dot(name string, x, y, z vec) vec {
 	return fma(z, s.item(name, 2), fma(y, s.item(name, 1), s.do(VMULPS, x, s.item(name, 0))))
 }
 
+// aimed sets and returns the unit vectors at the offsets a and z.
+func (c cursor) aimed(dst [3]reg.Register, a, z pair) (x, y, up vec) {
+	a, z = c.times(a, c.itemPair("azimuth")), c.times(z, c.itemPair("zenith"))
+	x, y = c.do(VMULPS, z.im, a.re), c.do(VMULPS, z.im, a.im)
+	c.set(dst[0], x)
+	c.set(dst[1], y)
+	c.set(dst[2], z.re)
+	return x, y, z.re
+}
+
+func aim(s isa) {
+	s.begin("aim", "func(x, y, z, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32)")
+	dst, azimuths, zeniths := [3]reg.Register{base("x"), base("y"), base("z")}, partsOf("cosA", "sinA"), partsOf("cosZ", "sinZ")
+	s.eachHolding(length("x"), func(c cursor) { c.aimed(dst, c.getPair(azimuths), c.getPair(zeniths)) })
+	end()
+}
+
 func turn(s isa) {
-	s.begin("turn", "func(x, y, z, cycles, speeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32)")
-	xs, ys, zs, cycles, speeds := base("x"), base("y"), base("z"), base("cycles"), base("speeds")
-	azimuths, zeniths := partsOf("cosA", "sinA"), partsOf("cosZ", "sinZ")
-	s.eachHolding(length("cycles"), func(c cursor) {
+	s.begin("turn", "func(x, y, z, cycles, speeds, oldCycles, oldSpeeds, cosA, sinA, cosZ, sinZ []float32, azimuth, zenith [2]float32, byCos, bySin, velocity [3]float32)")
+	dst, azimuths, zeniths := [3]reg.Register{base("x"), base("y"), base("z")}, partsOf("cosA", "sinA"), partsOf("cosZ", "sinZ")
+	s.eachHolding(length("cycles"), func(c cursor) { // it has no registers to keep the other lists in
 		a, z := c.getPair(azimuths), c.getPair(zeniths)
 		travel := func(by string) vec { return fma(a.im, s.item(by, 1), fma(a.re, s.item(by, 0), s.item(by, 2))) }
-		c.set(cycles, fma(z.im, travel("bySin"), fma(z.re, travel("byCos"), c.get(cycles))))
-		a, z = s.times(a, s.itemPair("azimuth")), s.times(z, s.itemPair("zenith"))
-		x, y := s.do(VMULPS, z.im, a.re), s.do(VMULPS, z.im, a.im)
-		c.set(xs, x)
-		c.set(ys, y)
-		c.set(zs, z.re)
-		c.set(speeds, s.do(VADDPS, c.get(speeds), s.dot("velocity", x, y, z.re)))
+		cycles := fma(z.im, travel("bySin"), fma(z.re, travel("byCos"), c.get(base("oldCycles"))))
+		c.set(base("cycles"), cycles)
+		x, y, up := c.aimed(dst, a, z)
+		speeds := s.do(VADDPS, c.get(base("oldSpeeds")), s.dot("velocity", x, y, up))
+		c.set(base("speeds"), speeds)
 	})
 	end()
 }

@@ -89,13 +89,15 @@ func (in *instant) set(c *course, wavelength, length float64, now sim.Time, from
 	in.sender, in.receiver = r3.Scale(in.perMetre, from.Velocity), r3.Scale(in.perMetre, to.Velocity)
 }
 
+func (in *instant) senderMoves() bool { return in.moved.sender != travel{} || in.sender != r3.Vec{} }
+
 // appendPaths appends a path for each ray, with its amplitude times gain. The
 // phase has advanced by the distance that each end has moved along the ray.
 func (in *instant) appendPaths(dst []phy.Path, rays []ray, gain float64) []phy.Path {
 	first := len(dst)
 	dst = slices.Grow(dst, len(rays))[:first+len(rays)]
 	paths := dst[first:][:len(rays)]
-	senderMoves := in.moved.sender != travel{} || in.sender != r3.Vec{}
+	senderMoves := in.senderMoves()
 	for i := range rays {
 		r, p := &rays[i], &paths[i]
 		p.Amplitude, p.Length, p.Range = gain*r.amplitude, in.length+r.excess, 0

@@ -16,8 +16,8 @@ type packedFan struct {
 	runs     []int32 // how many rays share each delay; empty until the draw is packed
 	excesses []float64
 
-	amplitudes, lengths []float32
-	offsets             [4]vector.Complex // by angle
+	amplitudes, lengths, zeros []float32
+	offsets                    [4]vector.Complex // by angle
 	// A phase gains millions of cycles in a flight, so it is taken to the course's last knot in double precision.
 	cycles   []float32
 	knotTime sim.Time
@@ -26,7 +26,7 @@ type packedFan struct {
 func (p *packedFan) pack(rays []ray) {
 	if p.cycles == nil {
 		floats := func() []float32 { return make([]float32, cap(rays)) }
-		p.amplitudes, p.lengths, p.cycles = floats(), floats(), floats()
+		p.amplitudes, p.lengths, p.zeros, p.cycles = floats(), floats(), floats(), floats()
 		p.runs, p.excesses = make([]int32, 0, cap(rays)), make([]float64, 0, cap(rays))
 		for angle := range p.offsets {
 			p.offsets[angle] = vector.Complex{Re: floats(), Im: floats()}
@@ -74,29 +74,33 @@ func (f *fan) spread(dst *phy.Scatter, gain float64, at *instant, c *course, s *
 	}
 	var w phy.Waves
 	dst.Extend(&w, p.runs, p.excesses)
-	copy(w.Cycles, p.cycles)
 	copy(w.Excess, p.lengths)
-	clear(w.Doppler)
 	if copy(w.Amplitude, p.amplitudes); gain != 1 {
 		vector.Scale(w.Amplitude, float32(gain))
 	}
-	sender := turningOf(at.line, at.moved.sender.since(&c.toKnot.sender), at.sender, at.perMetre)
-	receiver := turningOf(at.back, at.moved.receiver.since(&c.toKnot.receiver), at.receiver, at.perMetre)
-	vector.Turn((*vector.Vectors)(&w.Departure), w.Cycles, w.Doppler, p.offsets[departureAzimuth].Slice(0, n), p.offsets[departureZenith].Slice(0, n), &sender)
-	vector.Turn((*vector.Vectors)(&w.Arrival), w.Cycles, w.Doppler, p.offsets[arrivalAzimuth].Slice(0, n), p.offsets[arrivalZenith].Slice(0, n), &receiver)
+	phases := vector.Phases{Cycles: w.Cycles, Speeds: w.Doppler}
+	var end vector.Turning
+	setTurning(&end, at.back, at.moved.receiver.since(&c.toKnot.receiver), at.receiver, at.perMetre)
+	vector.Turn((*vector.Vectors)(&w.Arrival), phases, vector.Phases{Cycles: p.cycles[:n], Speeds: p.zeros[:n]},
+		p.offsets[arrivalAzimuth].Slice(0, n), p.offsets[arrivalZenith].Slice(0, n), &end)
+	setTurning(&end, at.line, at.moved.sender.since(&c.toKnot.sender), at.sender, at.perMetre)
+	azimuths, zeniths := p.offsets[departureAzimuth].Slice(0, n), p.offsets[departureZenith].Slice(0, n)
+	if at.senderMoves() {
+		vector.Turn((*vector.Vectors)(&w.Departure), phases, phases, azimuths, zeniths, &end)
+	} else {
+		vector.Aim((*vector.Vectors)(&w.Departure), azimuths, zeniths, &end)
+	}
 	for i := 0; i < n && len(s.env.Blockers) > 0; i++ {
 		w.Amplitude[i] *= float32(s.env.BlockerLoss(now, to.Position, at.back.plus(f.rays[i].arrival)))
 	}
 }
 
-func turningOf(b bearing, moved travel, velocity r3.Vec, perMetre float64) vector.Turning {
-	single := func(z complex128) [2]float32 { return [2]float32{float32(real(z)), float32(imag(z))} }
-	t := vector.Turning{
-		Azimuth: single(b.azimuth), Zenith: single(b.zenith),
-		Velocity: [3]float32{float32(velocity.X), float32(velocity.Y), float32(velocity.Z)},
+func setTurning(t *vector.Turning, b bearing, moved travel, velocity r3.Vec, perMetre float64) {
+	t.Azimuth[0], t.Azimuth[1] = float32(real(b.azimuth)), float32(imag(b.azimuth))
+	t.Zenith[0], t.Zenith[1] = float32(real(b.zenith)), float32(imag(b.zenith))
+	t.Velocity[0], t.Velocity[1], t.Velocity[2] = float32(velocity.X), float32(velocity.Y), float32(velocity.Z)
+	for i := range moved.level {
+		level, by := moved.level[i], &t.Travel[i]
+		by[0], by[1], by[2] = float32(perMetre*real(level)), float32(-perMetre*imag(level)), float32(perMetre*moved.vertical[i])
 	}
-	for i, level := range moved.level {
-		t.Travel[i] = [3]float32{float32(perMetre * real(level)), float32(-perMetre * imag(level)), float32(perMetre * moved.vertical[i])}
-	}
-	return t
 }

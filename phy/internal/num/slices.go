@@ -10,6 +10,11 @@ func Sized[T any](s []T, n int) []T {
 	return make([]T, n, n+n/2)
 }
 
+// SizedComplex is [Sized] for a list of complex numbers.
+func SizedComplex(z vector.Complex, n int) vector.Complex {
+	return vector.Complex{Re: Sized(z.Re, n), Im: Sized(z.Im, n)}
+}
+
 // Padded rounds a number of waves up to what every kernel of package vector takes.
 func Padded(count int) int {
 	return (count + vector.GridWaves - 1) / vector.GridWaves * vector.GridWaves
