@@ -42,14 +42,41 @@ func Dropout(x []float32, rate float64, key uint32) {
 	active.dropout(x, key, uint32(rate*(1<<31)), float32(1/(1-rate)))
 }
 
-func exp(x float32) float64     { return math.Exp(float64(min(max(x, -expLimit), expLimit))) }
-func sigmoid(x float32) float32 { return float32(1 / (1 + exp(-x))) }
-func tanh(x float32) float32    { return float32(math.Tanh(float64(x))) }
+// powersOfTwo holds the bits of 2^(i/32), less i in the place where [exp] adds it.
+var powersOfTwo = func() (table [32]uint64) {
+	for i := range table {
+		table[i] = math.Float64bits(math.Exp2(float64(i)/32)) - uint64(i)<<47
+	}
+	return table
+}()
+
+// exp returns e^x within 1e-9 of itself, for |x| up to expLimit. It is short enough to be inlined.
+func exp(x float64) float64 {
+	steps := x*(32/math.Ln2) + rounder
+	whole := math.Float64bits(steps)
+	x -= (steps - rounder) * (math.Ln2 / 32)
+	return math.Float64frombits(powersOfTwo[whole&31]+whole<<47) * (1 + x*(1+x*(0.5+x*(1./6))))
+}
+
+// clamped keeps an exponent within expLimit.
+func clamped(x float32) float64 {
+	if x > expLimit {
+		return expLimit
+	}
+	if x < -expLimit {
+		return -expLimit
+	}
+	return float64(x)
+}
+
+// sigmoid and tanh take e^−x and e^2x.
+func sigmoid(power float64) float32 { return 1 / (1 + float32(power)) }
+func tanh(power float64) float32    { return float32((power - 1) / (power + 1)) }
 
 func expPlain(dst, x []float32, shift float32) float32 {
 	sum := 0.0
 	for i, value := range x {
-		dst[i] = float32(exp(value - shift))
+		dst[i] = float32(exp(clamped(value - shift)))
 		sum += float64(dst[i])
 	}
 	return float32(sum)
@@ -57,13 +84,13 @@ func expPlain(dst, x []float32, shift float32) float32 {
 
 func sigmoidPlain(dst, x []float32) {
 	for i, value := range x {
-		dst[i] = sigmoid(value)
+		dst[i] = sigmoid(exp(clamped(-value)))
 	}
 }
 
 func tanhPlain(dst, x []float32) {
 	for i, value := range x {
-		dst[i] = tanh(value)
+		dst[i] = tanh(exp(clamped(2 * value)))
 	}
 }
 
@@ -74,23 +101,27 @@ func reluPlain(x []float32) {
 }
 
 func reluSlopesPlain(slopes, outputs []float32) {
+	slopes = slopes[:len(outputs)]
 	for i, output := range outputs {
-		if output <= 0 {
-			slopes[i] = 0
-		}
+		slopes[i] = kept(slopes[i], !(output <= 0))
 	}
 }
 
 // dropoutPlain hashes a counter with the multipliers of MurmurHash3's finaliser.
 func dropoutPlain(x []float32, key, threshold uint32, factor float32) {
-	for i := range x {
+	for i, value := range x {
 		hash := key + uint32(i)
 		hash = (hash ^ hash>>16) * 0x85ebca6b
 		hash = (hash ^ hash>>13) * 0xc2b2ae35
-		if hash>>1 < threshold {
-			x[i] = 0
-		} else {
-			x[i] *= factor
-		}
+		x[i] = kept(value*factor, hash>>1 >= threshold)
 	}
+}
+
+// kept returns x or 0 without a branch, which would be mispredicted half of the time.
+func kept(x float32, keep bool) float32 {
+	bits := math.Float32bits(x)
+	if !keep {
+		bits = 0
+	}
+	return math.Float32frombits(bits)
 }

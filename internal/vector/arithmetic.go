@@ -18,6 +18,7 @@ func Max(x []float32) float32 { return active.largest(x) }
 func SumSquares(x []float32) float32 { return active.sumSquares(x) }
 
 func addPlain(dst, x []float32) {
+	dst = dst[:len(x)]
 	for i, value := range x {
 		dst[i] += value
 	}
@@ -40,9 +41,12 @@ func largestPlain(x []float32) float32 {
 }
 
 func sumSquaresPlain(x []float32) float32 {
-	sum := 0.0
-	for _, value := range x {
-		sum += float64(value) * float64(value)
+	var even, odd float64
+	for ; len(x) >= 2; x = x[2:] {
+		even, odd = even+float64(x[0])*float64(x[0]), odd+float64(x[1])*float64(x[1])
 	}
-	return float32(sum)
+	for _, value := range x {
+		even += float64(value) * float64(value)
+	}
+	return float32(even + odd)
 }

@@ -1,7 +1,5 @@
 package vector
 
-import "math"
-
 // Complex is a list of complex numbers, with their parts apart.
 type Complex struct{ Re, Im []float32 }
 
@@ -33,6 +31,7 @@ func Multiply(z, factors Complex) {
 }
 
 func multiplyPlain(re, im, byRe, byIm []float32) {
+	im, byRe, byIm = im[:len(re)], byRe[:len(re)], byIm[:len(re)]
 	for i := range re {
 		re[i], im[i] = re[i]*byRe[i]-im[i]*byIm[i], re[i]*byIm[i]+im[i]*byRe[i]
 	}
@@ -45,6 +44,7 @@ func AddProducts(dst, a, b []float32) {
 }
 
 func addProductsPlain(dst, a, b []float32) {
+	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] += a[i] * b[i]
 	}
@@ -71,14 +71,12 @@ func HornerStep(sums, steps, terms []complex64, factor complex64) {
 	active.hornerStep(sums, steps, terms, [2]float32{real(factor), imag(factor)})
 }
 
-// hornerStepPlain spells its products out, since Go would work those of complex64 in double precision.
 func hornerStepPlain(sums, steps, terms []complex64, factor [2]float32) {
 	steps, terms = steps[:len(sums)], terms[:len(sums)]
-	byRe, byIm := factor[0], factor[1]
+	by := single{factor[0], factor[1]}
 	for i, sum := range sums {
-		step, term := steps[i], terms[i]
-		sums[i] = complex(real(sum)*real(step)-imag(sum)*imag(step)+real(term)*byRe-imag(term)*byIm,
-			real(sum)*imag(step)+imag(sum)*real(step)+real(term)*byIm+imag(term)*byRe)
+		next := singleOf(sum).timesPlus(singleOf(steps[i]), singleOf(terms[i]).times(by))
+		sums[i] = complex(next.re, next.im)
 	}
 }
 
@@ -95,8 +93,8 @@ func SumRuns(dst, z Complex, lengths []int32) {
 func sumRunsPlain(dstRe, dstIm, re, im []float32, lengths []int32) {
 	for run, length := range lengths {
 		var sumRe, sumIm float32
-		for i := range length {
-			sumRe, sumIm = sumRe+re[i], sumIm+im[i]
+		for i, part := range im[:len(re[:length])] {
+			sumRe, sumIm = sumRe+re[i], sumIm+part
 		}
 		dstRe[run], dstIm[run], re, im = sumRe, sumIm, re[length:], im[length:]
 	}
@@ -112,31 +110,11 @@ func Moments(weights, x []float32, about float32) (total, first, second float32)
 }
 
 func momentsPlain(weights, x []float32, about float32) (total, first, second float32) {
-	var sums [3]float64
+	var sum, sumFirst, sumSecond float64
+	x = x[:len(weights)]
 	for i, weight := range weights {
 		w, off := float64(weight), float64(x[i]-about)
-		sums = [3]float64{sums[0] + w, sums[1] + w*off, sums[2] + w*off*off}
+		sum, sumFirst, sumSecond = sum+w, sumFirst+w*off, sumSecond+w*off*off
 	}
-	return float32(sums[0]), float32(sums[1]), float32(sums[2])
-}
-
-// split returns x less the nearest whole number, and whether that number is odd.
-func split(x float64) (rest float64, odd uint64) {
-	const rounder = 3 << 51 // adding it leaves no bits for a fraction
-	sum := x + rounder
-	return x - (sum - rounder), math.Float64bits(sum) & 1
-}
-
-// sine returns sin πx for |x| ≤ ½ by its Taylor series, to within 6e-8.
-func sine(x float64) float64 {
-	x *= math.Pi
-	s := x * x
-	return x * (1 + s*(-1./6+s*(1./120+s*(-1./5040+s*(1./362880-s*(1./39916800))))))
-}
-
-// phasor returns exp(j2π·cycles), by the half angle.
-func phasor(cycles float64) complex128 {
-	rest, _ := split(cycles)
-	sin, cos := sine(rest), sine(0.5-math.Abs(rest))
-	return complex(1-2*sin*sin, 2*sin*cos)
+	return float32(sum), float32(sumFirst), float32(sumSecond)
 }

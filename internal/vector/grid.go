@@ -8,9 +8,9 @@ const GridWaves = 32
 type Placement struct{ Scale, X, Y float32 }
 
 // steps returns a wave's phasor at the first element, and its factors from one column and one row to the next.
-func steps(place *[3]float32, u, v float32) (first, across, up complex128) {
-	x, y := float64(place[0]*u), float64(place[0]*v)
-	return phasor(x*float64(place[1]) + y*float64(place[2])), phasor(x), phasor(y)
+func steps(place *[3]float32, u, v float32) (first, across, up single) {
+	x, y := place[0]*u, place[0]*v
+	return turnedBy(phasorParts(x*place[1] + y*place[2])), turnedBy(phasorParts(x)), turnedBy(phasorParts(y))
 }
 
 // AddGrid adds to dst each wave's sum of weight·phasor over a grid, whose weights go row by row.
@@ -21,18 +21,21 @@ func AddGrid(dst Complex, u, v []float32, weights []complex64, columns int, p Pl
 }
 
 func addGridPlain(re, im, u, v []float32, weights []complex64, columns int, place [3]float32) {
-	for i := range u {
-		first, across, up := steps(&place, u[i], v[i])
-		var sum complex128
+	for i := 0; i < len(u); i += 2 { // two waves at once hide each other's latency
+		firstA, acrossA, upA := steps(&place, u[i], v[i])
+		firstB, acrossB, upB := steps(&place, u[i+1], v[i+1])
+		var a, b single
 		for end := len(weights); end > 0; end -= columns {
-			var row complex128
-			for n := end - 1; n >= end-columns; n-- {
-				row = row*across + complex128(weights[n])
+			var rowA, rowB single
+			row := weights[end-columns : end]
+			for n := len(row) - 1; n >= 0; n-- {
+				weight := singleOf(row[n])
+				rowA, rowB = rowA.timesPlus(acrossA, weight), rowB.timesPlus(acrossB, weight)
 			}
-			sum = sum*up + row
+			a, b = a.timesPlus(upA, rowA), b.timesPlus(upB, rowB)
 		}
-		sum *= first
-		re[i], im[i] = re[i]+float32(real(sum)), im[i]+float32(imag(sum))
+		a, b = a.times(firstA), b.times(firstB)
+		re[i], im[i], re[i+1], im[i+1] = re[i]+a.re, im[i]+a.im, re[i+1]+b.re, im[i+1]+b.im
 	}
 }
 
@@ -70,24 +73,28 @@ func within(values []int32, most int) bool {
 }
 
 func addStairsPlain(re, im, u, v, scratch []float32, columns, rows []complex64, columnRanks, rowRanks []int32, base [2]float32, place [3]float32) {
-	sums := Complex{scratch[:len(columns)+1], scratch[len(columns)+1:]}
-	for i := range u {
-		turn, across, up := steps(&place, u[i], v[i])
-		var total, sum complex128
+	slot := func(rank int32) *[4]float32 { return (*[4]float32)(scratch[4*int(rank):]) }
+	columnRanks, rowRanks = columnRanks[:len(columns)], rowRanks[:len(rows)]
+	for i := 0; i < len(u); i += 2 { // as in addGridPlain
+		turnA, acrossA, upA := steps(&place, u[i], v[i])
+		turnB, acrossB, upB := steps(&place, u[i+1], v[i+1])
 		for column, weight := range columns {
-			term := turn * complex128(weight)
-			sums.Set(int(columnRanks[column]), term)
-			total, turn = total+term, turn*across
+			a, b, to := turnA.times(singleOf(weight)), turnB.times(singleOf(weight)), slot(columnRanks[column])
+			to[0], to[1], to[2], to[3] = a.re, a.im, b.re, b.im
+			turnA, turnB = turnA.times(acrossA), turnB.times(acrossB)
 		}
-		total *= complex(float64(base[0]), float64(base[1]))
-		sums.Set(0, total)
-		for rank := 1; rank <= len(columns); rank++ {
-			total += sums.At(rank)
-			sums.Set(rank, total)
+		var totalA, totalB, a, b single
+		clear(scratch[:4])
+		for left := scratch[4 : 4*len(columns)+4]; len(left) >= 4; left = left[4:] {
+			totalA, totalB = totalA.plus(single{left[0], left[1]}), totalB.plus(single{left[2], left[3]})
+			left[0], left[1], left[2], left[3] = totalA.re, totalA.im, totalB.re, totalB.im
 		}
+		totalA, totalB = totalA.times(single{base[0], base[1]}), totalB.times(single{base[0], base[1]})
 		for row := len(rows) - 1; row >= 0; row-- {
-			sum = sum*up + complex128(rows[row])*sums.At(int(rowRanks[row]))
+			from, weight := slot(rowRanks[row]), rows[row]
+			a = a.timesPlus(upA, totalA.plus(single{from[0], from[1]}).times(singleOf(weight)))
+			b = b.timesPlus(upB, totalB.plus(single{from[2], from[3]}).times(singleOf(weight)))
 		}
-		re[i], im[i] = re[i]+float32(real(sum)), im[i]+float32(imag(sum))
+		re[i], im[i], re[i+1], im[i+1] = re[i]+a.re, im[i]+a.im, re[i+1]+b.re, im[i+1]+b.im
 	}
 }

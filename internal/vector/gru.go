@@ -30,30 +30,32 @@ func gruSizesMatch(next, previous, gates, hidden []float32, width int) bool {
 
 func gruForwardPlain(next, gates, previous, input, hidden []float32, width int) {
 	for row := 0; row < len(next); row += width {
-		out, in, hid := gates[3*row:], input[3*row:], hidden[3*row:]
-		for i := range width {
-			iz, iN := width+i, 2*width+i
-			r := sigmoid(in[i] + hid[i])
-			z := sigmoid(in[iz] + hid[iz])
-			n := tanh(in[iN] + r*hid[iN])
-			out[i], out[iz], out[iN] = r, z, n
-			next[row+i] = n + z*(previous[row+i]-n)
+		out, in, hid := gates[3*row:][:3*width], input[3*row:][:3*width], hidden[3*row:][:3*width]
+		for i := range out[:2*width] {
+			out[i] = sigmoid(exp(clamped(-in[i] - hid[i])))
+		}
+		r, z, n, before, after := out[:width], out[width:][:width], out[2*width:][:width], previous[row:][:width], next[row:][:width]
+		in, hid = in[2*width:][:width], hid[2*width:][:width]
+		for i := range n {
+			n[i] = tanh(exp(clamped(2 * (in[i] + r[i]*hid[i]))))
+			after[i] = n[i] + z[i]*(before[i]-n[i])
 		}
 	}
 }
 
 func gruBackwardPlain(previousSlopes, nextSlopes, previous, gates, hidden []float32, width int) {
 	for row := 0; row < len(previous); row += width {
-		in, hid := gates[3*row:], hidden[3*row:]
-		for i := range width {
-			iz, iN := width+i, 2*width+i
-			r, z, n, slope := in[i], in[iz], in[iN], nextSlopes[row+i]
+		part := func(values []float32, gate int) []float32 { return values[3*row+gate*width:][:width] }
+		rs, zs, ns, hiddenR, hiddenZ, hiddenN := part(gates, 0), part(gates, 1), part(gates, 2), part(hidden, 0), part(hidden, 1), part(hidden, 2)
+		before, beforeSlopes := previous[row:][:width], previousSlopes[row:][:width]
+		for i, slope := range nextSlopes[row:][:width] {
+			r, z, n := rs[i], zs[i], ns[i]
 			dn := slope * (1 - z) * (1 - n*n)
-			dz := slope * (1 - z) * z * (previous[row+i] - n)
-			dr := dn * r * (1 - r) * hid[iN]
-			in[i], in[iz], in[iN] = dr, dz, dn
-			hid[i], hid[iz], hid[iN] = dr, dz, dn*r
-			previousSlopes[row+i] += slope * z
+			dz := slope * (1 - z) * z * (before[i] - n)
+			dr := dn * r * (1 - r) * hiddenN[i]
+			rs[i], zs[i], ns[i] = dr, dz, dn
+			hiddenR[i], hiddenZ[i], hiddenN[i] = dr, dz, dn*r
+			beforeSlopes[i] += slope * z
 		}
 	}
 }

@@ -59,7 +59,15 @@ func Transpose(dst, m Matrix) {
 }
 
 func transposePlain(dst, src []float32, rows, cols int) {
-	for i := range rows {
+	i := 0
+	for ; i+4 <= rows; i += 4 {
+		a, b, c, d := src[i*cols:][:cols], src[(i+1)*cols:][:cols], src[(i+2)*cols:][:cols], src[(i+3)*cols:][:cols]
+		for j := range a {
+			to := (*[4]float32)(dst[j*rows+i:])
+			to[0], to[1], to[2], to[3] = a[j], b[j], c[j], d[j]
+		}
+	}
+	for ; i < rows; i++ {
 		for j, value := range src[i*cols:][:cols] {
 			dst[j*rows+i] = value
 		}

@@ -194,9 +194,6 @@ var calls = map[string]func(o *operands, m, n, k int){
 }
 
 func TestKernelsMatchTheirPlainTwinsAndEachOther(t *testing.T) {
-	if len(available) == 1 {
-		t.Skip("this processor has only the plain kernels")
-	}
 	for name, call := range calls {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			seed := rapid.Uint64().Draw(t, "seed")
@@ -218,20 +215,25 @@ func TestEveryTileMatchesThePlainTwin(t *testing.T) {
 	}
 }
 
-// compareSets holds the first fast set to the plain one within rounding, and any later set to the first exactly.
+// compareSets holds every set to the equations within rounding, and a later vector set to the first exactly.
 func compareSets(call func(o *operands, m, n, k int), seed uint64, m, n, k int) error {
-	var want []float32
-	for i, set := range available {
+	results := func(set kernels) []float32 {
 		o := operands{random: rand.New(rand.NewPCG(seed, 0))}
 		with(set, func() { call(&o, m, n, k) })
-		got := slices.Concat(o.fenced...)
+		return slices.Concat(o.fenced...)
+	}
+	want, twin := results(equations), equations.name
+	for i, set := range available {
+		got := results(set)
 		for j, value := range want {
-			rounding := i == 1 && math.Abs(float64(got[j]-value)) <= 4e-6*max(1, math.Abs(float64(value)))
+			rounding := i <= 1 && math.Abs(float64(got[j]-value)) <= 4e-6*max(1, math.Abs(float64(value)))
 			if got[j] != value && !rounding {
-				return fmt.Errorf("value %d is %v with %s and %v with %s", j, got[j], set.name, value, available[i-1].name)
+				return fmt.Errorf("value %d is %v with %s and %v with %s", j, got[j], set.name, value, twin)
 			}
 		}
-		want = got
+		if i == 1 {
+			want, twin = got, set.name
+		}
 	}
 	return nil
 }

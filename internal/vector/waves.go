@@ -76,14 +76,17 @@ func Fly(dst Complex, amplitudes, cycles, excesses, z []float32, l *Loss) {
 }
 
 func flyPlain(re, im, amplitudes, cycles, excesses, z []float32, shift, length float32, attenuation [3]float32) {
+	n := len(cycles)
+	re, im, amplitudes, excesses, z = re[:n], im[:n], amplitudes[:n], excesses[:n], z[:n]
+	level, slant, steepest := attenuation[0], attenuation[1], attenuation[2]
 	last, loss := float32(0), float32(1) // waves of one length mostly lose the same
-	for i := range cycles {
+	for i, phase := range cycles {
 		steep := z[i] * z[i]
-		if nepers := shift - (length+excesses[i])*(attenuation[0]+steep*(attenuation[1]+steep*attenuation[2])); nepers != last {
-			last, loss = nepers, float32(math.Exp(float64(max(-expLimit, min(expLimit, nepers)))))
+		if nepers := shift - (length+excesses[i])*(level+steep*(slant+steep*steepest)); nepers != last {
+			last, loss = nepers, float32(exp(clamped(nepers)))
 		}
-		turn := phasor(float64(cycles[i]))
-		re[i], im[i] = amplitudes[i]*loss*float32(real(turn)), amplitudes[i]*loss*float32(imag(turn))
+		size, turn := amplitudes[i]*loss, turnedBy(phasorParts(phase))
+		re[i], im[i] = size*turn.re, size*turn.im
 	}
 }
 
@@ -101,11 +104,14 @@ func Project(u, v, sizes []float32, directions *Vectors, p *Panel) {
 }
 
 func projectPlain(u, v, sizes, x, y, z []float32, across, up, normal [3]float32, level, slope float32) {
+	n := len(u)
+	v, sizes, xs, ys, zs := v[:n], sizes[:n], x[:n], y[:n], z[:n]
 	for i := range u {
-		along := func(axis *[3]float32) float32 { return axis[0]*x[i] + axis[1]*y[i] + axis[2]*z[i] }
-		u[i], v[i], sizes[i] = along(&across), along(&up), 0
-		if w := along(&normal); w > 0 {
-			sizes[i] = float32(math.Sqrt(float64(level + slope*w)))
+		x, y, z := xs[i], ys[i], zs[i]
+		w := normal[0]*x + normal[1]*y + normal[2]*z
+		u[i], v[i] = across[0]*x+across[1]*y+across[2]*z, up[0]*x+up[1]*y+up[2]*z
+		if sizes[i] = 0; w > 0 {
+			sizes[i] = sqrt(level + slope*w)
 		}
 	}
 }
@@ -118,11 +124,34 @@ func Taper(sizes, u, v []float32, rate, most float32) {
 }
 
 func taperPlain(sizes, u, v []float32, rate, most float32) {
-	for i := range sizes {
-		x, y := float64(u[i]), max(-1, min(1, float64(v[i])))
-		azimuth, elevation := math.Atan2(x, math.Sqrt(max(0, 1-x*x-y*y))), math.Asin(y)
-		sizes[i] *= float32(math.Exp(-min(float64(rate)*(azimuth*azimuth+elevation*elevation), float64(most))))
+	u, v = u[:len(sizes)], v[:len(sizes)]
+	for i, size := range sizes {
+		if size != 0 {
+			level := max(1-v[i]*v[i], negligible)
+			angles := angleSquared(level) + angleSquared(1-u[i]*u[i]/level)
+			sizes[i] = size * float32(exp(clamped(-min(rate*angles, most))))
+		}
 	}
+}
+
+// angleSeries gives θ² as a series in 1 − cos θ, from its first power on.
+var angleSeries = func() (series [14]float32) {
+	series[0] = 2
+	for i := range series[1:] {
+		n := float32(i + 1)
+		series[i+1] = series[i] * n * n / ((n + 1) * (2*n + 1))
+	}
+	return series
+}()
+
+// angleSquared returns θ² for cos²θ, to within 1e-5 up to a right angle.
+func angleSquared(square float32) float32 {
+	gap := 1 - sqrt(max(square, 0))
+	var even, odd float32
+	for i := len(angleSeries) - 2; i >= 0; i -= 2 {
+		even, odd = even*(gap*gap)+angleSeries[i], odd*(gap*gap)+angleSeries[i+1]
+	}
+	return gap * (even + gap*odd)
 }
 
 // Line is a row of Count evenly fed elements. From one to the next, a wave of cosine u turns by Scale·u − Offset cycles.
@@ -142,20 +171,23 @@ func Steer(dst Complex, powers []float32, fields Complex, sizes, u, v []float32,
 }
 
 func steerPlain(dstRe, dstIm, powers, re, im, sizes, u, v []float32, across, up [3]float32, flips [2]int32, elements float32) {
-	dirichlet := func(line *[3]float32, flips int32, cosine float32) (above, below float64) {
-		slope, odd := split(float64(line[1])*float64(cosine) - float64(line[2]))
-		slope = math.Abs(slope) + 1e-12
-		whole, wholeOdd := split(float64(line[0]) * slope)
-		return sine(whole) * (1 - 2*float64(odd&uint64(flips)^wholeOdd)), sine(slope)
-	}
+	n := len(sizes)
+	dstRe, dstIm, powers, re, im, u, v = dstRe[:n], dstIm[:n], powers[:n], re[:n], im[:n], u[:n], v[:n]
+	columns, scaleX, offsetX, flipsX := float64(across[0]), float64(across[1]), float64(across[2]), uint64(flips[0])
+	rows, scaleY, offsetY, flipsY := float64(up[0]), float64(up[1]), float64(up[2]), uint64(flips[1])
 	for i, size := range sizes {
-		if size != 0 {
-			aboveX, belowX := dirichlet(&across, flips[0], u[i])
-			aboveY, belowY := dirichlet(&up, flips[1], v[i])
-			size *= float32(aboveX * aboveY / (belowX * belowY * float64(elements)))
+		fieldRe, fieldIm := size*re[i], size*im[i]
+		if fieldRe != 0 || fieldIm != 0 { // whole clusters lie behind a panel
+			x, oddX := split(scaleX*float64(u[i]) - offsetX)
+			y, oddY := split(scaleY*float64(v[i]) - offsetY)
+			x, y = x+1e-30, y+1e-30 // never 0/0
+			wholeX, oddWholeX := split(columns * x)
+			wholeY, oddWholeY := split(rows * y)
+			mean := float32(roughSine(wholeX) * roughSine(wholeY) / (roughSine(x) * roughSine(y) * float64(elements)))
+			mean = math.Float32frombits(math.Float32bits(mean) ^ uint32(oddX&flipsX^oddY&flipsY^oddWholeX^oddWholeY)<<31)
+			fieldRe, fieldIm = mean*fieldRe, mean*fieldIm
 		}
-		dstRe[i], dstIm[i] = size*re[i], size*im[i]
-		powers[i] = dstRe[i]*dstRe[i] + dstIm[i]*dstIm[i]
+		dstRe[i], dstIm[i], powers[i] = fieldRe, fieldIm, fieldRe*fieldRe+fieldIm*fieldIm
 	}
 }
 
