@@ -24,7 +24,7 @@ type batchFlags struct {
 	dryRun, slurm, gather, trainOnly bool
 	metrics                          []string
 	form                             format
-	figure                           string
+	figure                           figureFlags
 }
 
 func (c *console) batchCommand() *cobra.Command {
@@ -49,7 +49,7 @@ missing, damaged or changed. DIR gets results.csv, results.parquet and summary.c
 			if err != nil {
 				return err
 			}
-			if err := f.willDraw(c, b); err != nil {
+			if err := f.figure.willDraw(c, b, f.Out); err != nil {
 				return err
 			}
 			return f.run(command.Context(), c, b)
@@ -72,9 +72,9 @@ func (f *batchFlags) addTo(command *cobra.Command) {
 	flags.IntVar(&f.Workers, "workers", runtime.GOMAXPROCS(0), "how many runs, `N`, go at once; with --slurm in each task, and 1 unless given")
 	flags.BoolVar(&f.Traces, "traces", false, "keep each run's trace in DIR/traces")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check, count and estimate the time, or with --slurm print the script; write nothing")
-	flags.StringSliceVar(&f.metrics, "metric", nil, "a metric `NAME` for the table, in place of the usual ones; repeat it")
+	flags.StringSliceVar(&f.metrics, "metric", nil, "a metric `NAME` for the table and the figure, in place of the usual ones; repeat it")
 	f.form.addTo(command)
-	flags.StringVar(&f.figure, "figure", "", "also draw the table's metrics in `F.svg` or F.pdf")
+	f.figure.addToBatch(command)
 	flags.TextVar(&f.Shard, "shard", batch.Shard{}, "fly only share `I/N` of the seeds, with I from 1")
 	flags.BoolVar(&f.gather, "gather", false, "fly nothing, and write the results from the runs that DIR has")
 	flags.BoolVar(&f.trainOnly, "train-only", false, "fly nothing, and train the models that the studies ask for")
@@ -93,7 +93,8 @@ func (f *batchFlags) addTo(command *cobra.Command) {
 
 func (f *batchFlags) check(c *console, command *cobra.Command) error {
 	given := command.Flags().Changed
-	faults := []error{checkMetrics(f.metrics), checkWorkers(f.Workers), f.form.check(c), f.cluster.Check(), checkDefinitions(f.Define)}
+	faults := []error{checkMetrics(f.metrics), checkWorkers(f.Workers), f.form.check(c), f.cluster.Check(), checkDefinitions(f.Define), f.figure.check()}
+	f.figure.Metrics = f.metrics
 	if f.Out == "" && (f.slurm || !f.dryRun) {
 		faults = append(faults, badInput("give --out DIR, the folder for the runs and the results"))
 	}
@@ -175,7 +176,7 @@ func (f *batchFlags) conclude(c *console, tally batch.Tally, summary *batchSumma
 		Caveats batch.Caveats `json:"caveats,omitzero"` // once the results are written
 	}{Tally: tally}
 	if summary != nil {
-		if err := f.draw(); err != nil {
+		if err := f.figure.drawBatch(f.Out); err != nil {
 			return err
 		}
 		counts, report.Caveats = counts+"; see "+filepath.Join(f.Out, "results.csv"), summary.caveats

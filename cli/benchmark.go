@@ -45,7 +45,7 @@ kept in your cache folder.`,
 			case models.workers < 1:
 				err = checkWorkers(models.workers)
 			case picture != "":
-				err = c.willWriteFigure(picture)
+				err = c.willWritePicture(picture)
 			}
 			if err != nil {
 				return err

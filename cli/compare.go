@@ -14,6 +14,7 @@ import (
 	"github.com/skybeam-sim/skybeam/internal/numeral"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/report"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -22,6 +23,7 @@ import (
 func (c *console) compareCommand() *cobra.Command {
 	var flags scenarioFlags
 	var webPage reportFlag
+	var picture figureFlags
 	var slots slotFlags
 	var settings compare.Settings
 	var precision string
@@ -34,14 +36,15 @@ func (c *console) compareCommand() *cobra.Command {
 The policies of different slots are flown in every combination, and the first is the baseline.
 With no policy, the scenario's compare list is used. The policies are ranked by each
 metric of the table. The verdict and --precision are of the first --metric, or else of
-the throughput, which is the worst drone's where airtime is lent.
+the throughput, which is the worst drone's where airtime is lent. The verdict covers outage too.
 
 gru-paper, dl-mdc-paper and a learned estimator are trained first if they lack a model,
 which may take minutes. The models are kept in your cache folder for the next time.`,
 		Example: `  skybeam compare
   skybeam compare hybrid
   skybeam compare mine.yaml --link track --link track:trigger=0ms --seeds 20
-  skybeam compare --link track --link position --precision 2% --format latex`,
+  skybeam compare --link track --link position --precision 2% --format latex
+  skybeam compare --metric throughput_mbps --differences --figure gain.pdf`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			flags.standFor(command, "seed", "seed")
@@ -58,12 +61,18 @@ which may take minutes. The models are kept in your cache folder for the next ti
 			if command.Flags().Changed("precision") {
 				settings.Precision, err = parsePrecision(precision)
 			}
-			err = errors.Join(err, checkMetrics(settings.Metrics), form.check(c), checkWorkers(settings.Workers), c.willFly(scenario, settings.Arms), webPage.willWrite(c))
+			err = errors.Join(err, checkMetrics(settings.Metrics), form.check(c), checkWorkers(settings.Workers), c.willFly(scenario, settings.Arms), webPage.willWrite(c), picture.check())
+			if err == nil {
+				err = picture.willWrite(c)
+			}
 			if err != nil {
 				return err
 			}
 			if len(settings.Arms) == 0 {
 				return badInput("%s has no compare list; add one, or give policies as in --link track --link position", scenario.Name)
+			}
+			if picture.Differences && len(settings.Arms) == 1 {
+				return badInput("--differences: there is only one policy; give another, or leave the flag out")
 			}
 			models := onDemand{console: c, workers: settings.Workers}
 			defer models.close()
@@ -73,6 +82,9 @@ which may take minutes. The models are kept in your cache folder for the next ti
 			result, err := c.runComparison(command.Context(), scenario, settings)
 			if err == nil {
 				err = webPage.writeComparison(command.Context(), c, scenario, settings, result)
+			}
+			if err == nil {
+				err = picture.save(report.FigureOfComparison(result, picture.Differences))
 			}
 			if err != nil {
 				return err
@@ -91,10 +103,11 @@ which may take minutes. The models are kept in your cache folder for the next ti
 	}
 	flags.addTo(command)
 	webPage.addTo(command)
+	picture.addTo(command)
 	form.addTo(command)
 	command.Flags().StringVar(&precision, "precision", "", "add seeds until each difference is known to this `SHARE` of the baseline's mean, such as 2%")
 	slots.addTo(command, "a %s, as name or name:key=value,key=value; repeat it")
-	command.Flags().StringSliceVar(&settings.Metrics, "metric", nil, "a metric `NAME` for the table, in place of the usual ones; repeat it")
+	command.Flags().StringSliceVar(&settings.Metrics, "metric", nil, "a metric `NAME` for the table and the figures, in place of the usual ones; repeat it")
 	command.Flags().Int("seeds", 0, "how many seeds, `N`, in place of the scenario's")
 	command.Flags().Uint64("seed", 0, "the first seed `N`, in place of the scenario's")
 	command.Flags().IntVar(&settings.Workers, "workers", runtime.GOMAXPROCS(0), "how many runs, `N`, go at once; it changes no result")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,50 +20,81 @@ import (
 )
 
 type reportResult struct {
-	Report string `json:"report"`
+	Report  string   `json:"report,omitempty"`
+	Figures []string `json:"figures,omitempty"`
 }
 
 func (c *console) reportCommand() *cobra.Command {
-	var result reportResult
+	var out string
+	var picture figureFlags
 	command := &cobra.Command{
 		Use:   "report TRACE|DIR --out F.html",
-		Short: "Make one offline web page of a trace or of a batch's folder",
+		Short: "Make one offline web page of a trace or of a batch's folder, or draw a batch for print",
 		Example: `  skybeam run --trace flight.parquet && skybeam report flight.parquet --out flight.html
-  skybeam report results --out study.html`,
+  skybeam report results --out study.html
+  skybeam report results --metric outage_fraction --figure outage.pdf --figure outage.csv`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := checkPagePath("--out", result.Report); err != nil {
-				return err
+			if len(picture.paths) == 0 && len(picture.Metrics) > 0 {
+				return badInput("--metric is for a figure, as a page has every metric; add --figure F.pdf, or remove it")
 			}
-			page, err := pageOf(command.Context(), args[0])
+			err := errors.Join(picture.check(), checkMetrics(picture.Metrics))
+			if err == nil && (out != "" || len(picture.paths) == 0) {
+				err = checkPagePath("--out", out)
+			}
 			if err != nil {
 				return err
 			}
-			if err := page.Write(result.Report); err != nil {
+			if info, missing := os.Stat(args[0]); missing == nil && info.IsDir() {
+				err = c.reportBatch(args[0], out, &picture)
+			} else if len(picture.paths) > 0 {
+				err = badInput("--figure draws a batch's folder, which %s is not; save a run's figures from the page that --out makes", args[0])
+			} else {
+				err = reportTrace(command.Context(), args[0], out)
+			}
+			if err != nil {
 				return err
 			}
-			return show(c, result, func(page *strings.Builder) { fmt.Fprintf(page, "wrote %s\n", result.Report) })
+			return show(c, reportResult{out, picture.paths}, func(page *strings.Builder) {
+				fmt.Fprintf(page, "wrote %s\n", strings.TrimPrefix(strings.Join(append([]string{out}, picture.paths...), ", "), ", "))
+			})
 		},
 	}
-	command.Flags().StringVar(&result.Report, "out", "", "the page to write, `F.html`")
-	cobra.CheckErr(command.MarkFlagRequired("out"))
+	command.Flags().StringVar(&out, "out", "", "the page to write, `F.html`")
+	picture.addToBatch(command)
+	command.Flags().StringSliceVar(&picture.Metrics, "metric", nil, "a metric `NAME` for the figure, in place of the usual ones; repeat it")
+	command.MarkFlagsOneRequired("out", "figure")
 	return command
 }
 
-func pageOf(ctx context.Context, source string) (*report.Page, error) {
-	if info, err := os.Stat(source); err == nil && info.IsDir() {
-		results, err := batch.Open(source)
-		if err != nil {
-			return nil, err
-		}
-		return report.OfBatch(results), nil
-	}
-	trace, err := replay.Open(source)
+func (c *console) reportBatch(folder, out string, picture *figureFlags) error {
+	results, err := batch.Open(folder)
 	if err != nil {
-		return nil, err
+		return err
+	}
+	if err := errors.Join(picture.fits(&results.Outline), picture.willWrite(c)); err != nil {
+		return err
+	}
+	if len(picture.paths) > 0 {
+		err = picture.save(report.FigureOfBatch(results, picture.Selection))
+	}
+	if err != nil || out == "" {
+		return err
+	}
+	return report.OfBatch(results).Write(out)
+}
+
+func reportTrace(ctx context.Context, path, out string) error {
+	trace, err := replay.Open(path)
+	if err != nil {
+		return err
 	}
 	defer trace.Close()
-	return report.OfTrace(ctx, trace)
+	page, err := report.OfTrace(ctx, trace)
+	if err != nil {
+		return err
+	}
+	return page.Write(out)
 }
 
 // reportFlag is --report. It is checked as it is parsed, and without it its methods write nothing.

@@ -104,7 +104,7 @@ func (c *Case) conclude(method string, others ...string) {
 func Figure(cases []Case) figure.Figure {
 	f := figure.Figure{Name: "benchmark", Columns: 2}
 	for _, c := range cases {
-		panel := figure.Panel{Title: c.Title, X: "operations for one channel", Y: "sum rate, % of " + c.Reference, LogX: true}
+		panel := figure.Panel{Title: c.Title, X: figure.Axis{Title: "Operations for one channel", Log: true}, Y: figure.Axis{Title: "Sum rate (% of " + c.Reference + ")"}}
 		for _, r := range c.Rows {
 			name := curveOf(r.Method)
 			if last := len(panel.Series) - 1; last < 0 || panel.Series[last].Name != name {

@@ -39,13 +39,15 @@ type Result struct {
 	Seeds     []uint64   `json:"seeds"`
 	Caveats   []string   `json:"caveats"`
 	Lead      string     `json:"lead_metric"`
-	Verdict   []string   `json:"verdict"`  // a sentence on the lead metric for each arm past the first, then one for each of Twins
+	Verdict   []string   `json:"verdict"`  // on the lead metric and outage for each arm past the first, then on each of Twins
 	Rankings  []Ranking  `json:"rankings"` // one for each of Columns, if there are several arms
 	Twins     []Twin     `json:"twins"`
 	Notes     []string   `json:"notes"` // on what the comparison lacks
 	Columns   []Column   `json:"-"`     // of its table
 	Precision *Precision `json:"precision,omitempty"`
 	Arms      []Arm      `json:"arms"`
+
+	runs [][]Figures // by arm, then seed
 }
 
 // Arm is one side's result.
@@ -59,7 +61,6 @@ type comparison struct {
 	*Result
 	scenario *scenarios.Scenario
 	settings Settings
-	runs     [][]Figures // by arm, then seed
 	lock     sync.Mutex
 }
 
@@ -72,8 +73,8 @@ func Run(ctx context.Context, scenario *scenarios.Scenario, settings Settings) (
 	if settings.Precision > 0 && scenario.Seeds < 2 {
 		return nil, options.Faultf("", 0, "one seed is too few to take the baseline's mean from, which the precision is a share of; start from 2 or more, or better 20")
 	}
-	c := &comparison{scenario: scenario, settings: settings, runs: make([][]Figures, arms), Result: &Result{
-		Scenario: scenario.Name, Caveats: []string{}, Rankings: []Ranking{}, Twins: []Twin{}, Notes: []string{}, Arms: make([]Arm, arms),
+	c := &comparison{scenario: scenario, settings: settings, Result: &Result{
+		Scenario: scenario.Name, Caveats: []string{}, Rankings: []Ranking{}, Twins: []Twin{}, Notes: []string{}, Arms: make([]Arm, arms), runs: make([][]Figures, arms),
 		Lead: Columns(Lead(scenario, settings.Arms, LinksDiffer(scenario, settings.Arms)), settings.Metrics)[0].Metric,
 	}}
 	err := c.fly(ctx, scenario.Seeds)
@@ -128,15 +129,7 @@ func (c *comparison) flyOne(ctx context.Context, arm, seed int) error {
 }
 
 func (c *comparison) conclude() {
-	for arm, estimates := range Estimated(c.runs) {
-		estimates.KeepValues(c.runs[arm])
-		for metric := range estimates {
-			if d := estimates[metric].Difference; d != nil && d.Constant && d.Mean == 0 && c.repeatsTheFirst(arm) {
-				d.Interval = Interval{} // no further seed could part them
-			}
-		}
-		c.Arms[arm].Metrics = estimates
-	}
+	c.estimate()
 	c.Verdict, c.Columns = c.sentences(), c.columns()
 	for i := 0; i < len(c.Columns) && len(c.Arms) > 1; i++ {
 		c.Rankings = append(c.Rankings, c.rank(c.Columns[i]))
@@ -145,6 +138,14 @@ func (c *comparison) conclude() {
 	c.noteShadows()
 }
 
-func (c *comparison) repeatsTheFirst(arm int) bool {
-	return reflect.DeepEqual(c.Arms[arm].Labels, c.Arms[0].Labels)
+func (r *Result) estimate() {
+	for arm, estimates := range Estimated(r.runs) {
+		estimates.KeepValues(r.runs[arm])
+		for metric := range estimates {
+			if d := estimates[metric].Difference; d != nil && d.Constant && d.Mean == 0 && reflect.DeepEqual(r.Arms[arm].Labels, r.Arms[0].Labels) {
+				d.Interval = Interval{} // the arm repeats the first, so no further seed could part them
+			}
+		}
+		r.Arms[arm].Metrics = estimates
+	}
 }

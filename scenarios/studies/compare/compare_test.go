@@ -24,7 +24,7 @@ func run(precision float64, set ...string) (*compare.Result, error) {
 func ExampleRun() {
 	result, err := run(0, "compare=[track, track]")
 	fmt.Println(result.Verdict, err)
-	// Output: [track shows no clear difference from track in throughput_mbps (p = 1).] <nil>
+	// Output: [track shows no clear difference from track in throughput (p = 1). Its outage doesn't differ clearly (p = 1).] <nil>
 }
 
 // runsOf gives every plain metric the values, and every pooled one the values over 1.

@@ -73,10 +73,23 @@ func (c *comparison) rank(column Column) Ranking {
 	return r
 }
 
+// Ranks returns the best and the worst rank, from 1, that the clear differences leave open to the arm in a place. Arms that tie share their ranks.
+func (r *Ranking) Ranks(place int) (best, worst int) {
+	best = 1
+	for _, earlier := range r.Places[:place] {
+		if slices.Contains(earlier.AheadOf, r.Places[place].Arm) {
+			best++
+		}
+	}
+	return best, len(r.Places) - len(r.Places[place].AheadOf)
+}
+
 // isCost reports whether less of a metric is better.
 func isCost(metric string) bool {
-	return slices.ContainsFunc([]string{"outage", "latency", "energy", "overhead", "dropped", "queued", "fail", "ping_pongs"},
-		func(word string) bool { return strings.Contains(metric, word) })
+	return slices.ContainsFunc([]string{
+		"outage", "latency", "late_", "delay", "stall", "recovery", "timeouts", "energy", "overhead", "dropped", "queued", "error",
+		"fail", "ping_pongs", "handoffs_too_", "wrong_cell", "near_misses", "collisions",
+	}, func(word string) bool { return strings.Contains(metric, word) })
 }
 
 // allPairs judges each sample less each before it, as one family.

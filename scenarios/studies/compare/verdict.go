@@ -35,26 +35,60 @@ func (r *Result) Names() (slots string, names []string) {
 	return strings.Join(differing, ", "), names
 }
 
-// sentences puts the verdicts on the lead metric in words.
+// Against returns the arms' estimates and the verdict as they would be had another arm come first, as the baseline.
+func (r *Result) Against(baseline int) *Result {
+	other := &Result{Lead: r.Lead, Arms: withFirst(r.Arms, baseline), runs: withFirst(r.runs, baseline)}
+	other.estimate()
+	other.Verdict = append(other.sentences(), r.Verdict[len(r.Arms)-1:]...) // those on twins hold whatever the baseline
+	return other
+}
+
+func withFirst[T any](items []T, first int) []T {
+	return slices.Concat(items[first:first+1], items[:first], items[first+1:])
+}
+
+// sentences puts each arm's verdicts on the lead metric and on outage in words.
 func (r *Result) sentences() []string {
 	_, names := r.Names()
 	sentences := []string{}
 	for arm := 1; arm < len(r.Arms); arm++ {
-		d := r.Arms[arm].Metrics.Get(r.Lead).Difference
-		chance := fmt.Sprintf("p = %.2g", d.PHolm)
-		if d.PHolm < 0.001 {
-			chance = "p < 0.001"
-		}
-		sentence := fmt.Sprintf("%s has %s %s than %s (%s).", names[arm], d.Verdict, r.Lead, names[0], chance)
-		switch {
-		case math.IsNaN(float64(d.Mean)):
-			sentence = fmt.Sprintf("%s and %s have no seed to which %s applies.", names[arm], names[0], r.Lead)
-		case d.Verdict == Unclear:
-			sentence = fmt.Sprintf("%s shows no clear difference from %s in %s (%s).", names[arm], names[0], r.Lead, chance)
-		case d.Verdict == Unknown:
-			sentence = fmt.Sprintf("%s has too few seeds to be told from %s in %s; that takes about %d.", names[arm], names[0], r.Lead, d.SeedsNeeded)
+		metrics := r.Arms[arm].Metrics
+		sentence := leadSentence(names[arm], names[0], ColumnsOf(r.Lead)[0].Phrase, metrics.Get(r.Lead).Difference)
+		if r.Lead != outage.Metric {
+			sentence += " " + outageSentence(metrics.Get(outage.Metric).Difference)
 		}
 		sentences = append(sentences, sentence)
 	}
 	return sentences
+}
+
+func leadSentence(name, baseline, metric string, d *Difference) string {
+	switch {
+	case math.IsNaN(float64(d.Mean)):
+		return fmt.Sprintf("%s and %s have no seed to which %s applies.", name, baseline, metric)
+	case d.Verdict == Unclear:
+		return fmt.Sprintf("%s shows no clear difference from %s in %s (%s).", name, baseline, metric, d.chance())
+	case d.Verdict == Unknown:
+		return fmt.Sprintf("%s has too few seeds to be told from %s in %s; that takes about %d.", name, baseline, metric, d.SeedsNeeded)
+	}
+	return fmt.Sprintf("%s has %s %s than %s (%s).", name, d.Verdict, metric, baseline, d.chance())
+}
+
+func outageSentence(d *Difference) string {
+	switch {
+	case d.Constant && d.Mean == 0:
+		return "Its outage is the same on every seed."
+	case d.Verdict == Unclear:
+		return fmt.Sprintf("Its outage doesn't differ clearly (%s).", d.chance())
+	case d.Verdict == Unknown:
+		return fmt.Sprintf("Its outage takes about %d seeds to judge.", d.SeedsNeeded)
+	}
+	return fmt.Sprintf("Its outage is %s (%s).", d.Verdict, d.chance())
+}
+
+func (d *Difference) chance() string {
+	if d.PHolm < 0.001 {
+		return "p < 0.001"
+	}
+	return fmt.Sprintf("p = %.2g", d.PHolm)
 }

@@ -9,8 +9,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
-
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/report/ground"
 )
 
@@ -171,10 +170,8 @@ func (m *Map) annotate(p *picture, scale float64) {
 
 func ticks(low, high float64, place func(float64) float64) []tick {
 	var major []tick
-	for _, t := range (plot.DefaultTicks{}).Ticks(low, high) {
-		if !t.IsMinor() {
-			major = append(major, tick{place(t.Value), t.Label})
-		}
+	for _, t := range figure.RoundTicks(low, high, 1+int(math.Abs(place(high)-place(low))/64)) {
+		major = append(major, tick{place(t.Value), t.Text})
 	}
 	return major
 }

@@ -3,7 +3,6 @@ package figure
 import (
 	"bytes"
 	"encoding/csv"
-	"math"
 	"strconv"
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
@@ -12,7 +11,7 @@ import (
 
 // Number returns a cell that holds a number to 8 digits, or nothing if it is not finite.
 func Number(value float64) string {
-	if math.IsNaN(value) || math.IsInf(value, 0) {
+	if !finite(value) {
 		return ""
 	}
 	return strconv.FormatFloat(value, 'g', 8, 64)
@@ -36,22 +35,25 @@ func WriteCSV(path string, rows [][]string) error {
 	return atomicfile.WriteFile(path, file.Bytes())
 }
 
-// rows lists each point and each cell of a heat map.
+// rows returns the figure's table, or else lists each point and each cell of a heat map.
 func (f Figure) rows() [][]string {
+	if f.Table != nil {
+		return f.Table
+	}
 	rows := [][]string{{"panel", "series", "x", "y", "error", "value"}}
 	for _, panel := range f.Panels {
 		for _, s := range panel.Series {
 			for i := range s.X {
 				bar := ""
-				if s.Error != nil {
-					bar = Number(s.Error[i])
+				if s.High != nil {
+					bar = Number(s.High[i] - s.Y[i])
 				}
 				rows = append(rows, []string{panel.Title, s.Name, Number(s.X[i]), Number(s.Y[i]), bar, ""})
 			}
 		}
 		if m := panel.Map; m != nil {
 			for i, value := range m.Values {
-				rows = append(rows, []string{panel.Title, m.Label, Number(m.X[i%len(m.X)]), Number(m.Y[i/len(m.X)]), "", Number(value)})
+				rows = append(rows, []string{panel.Title, m.Colour.Title, Number(m.X[i%len(m.X)]), Number(m.Y[i/len(m.X)]), "", Number(value)})
 			}
 		}
 	}

@@ -1,7 +1,9 @@
-// Package figure writes a [Figure] as SVG, PDF and a CSV of its numbers.
+// Package figure describes charts, and draws them for print.
 //
-// Series differ in colour (Okabe and Ito's, which colour-blind readers can tell
-// apart) and in dashes or marks, by their place in a panel. The same figure
-// gives the same bytes, and each file is replaced in one step. A PDF has the
-// letters of Windows-1252 only, µ and × among them, and shows others as ?.
+// A [Panel] is the one description of a chart: its words, axes, ticks and points. This package draws it with gonum/plot
+// as SVG or PDF, and a report's page draws its JSON with Observable Plot. Neither chooses a label, a range or a tick.
+//
+// Series differ in colour (Okabe and Ito's, which colour-blind readers can tell apart) and in dashes and marks,
+// by their place in a panel, so they can be told apart in grey. Text is wrapped, and never cut.
+// The same figure gives the same bytes, and each file is replaced in one step.
 package figure

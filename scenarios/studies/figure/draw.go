@@ -1,182 +1,204 @@
 package figure
 
 import (
-	"image"
 	"image/color"
+	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgpdf"
 )
 
-var (
-	paper   = color.White
-	ruling  = color.Gray{Y: 0xe4}
-	colours = []color.RGBA{
-		{0x00, 0x72, 0xb2, 0xff}, {0xd5, 0x5e, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
-		{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, {0x00, 0x00, 0x00, 0xff},
-	}
-	dashes = [][]vg.Length{nil, {6, 2}, {1.5, 1.5}, {6, 2, 1.5, 2}, {3, 3}}
+// Lengths are points.
+const (
+	innerWidth  = ColumnWidth - 2*margin
+	frameHeight = 124 // of a panel that has no rows
+	namesWidth  = 0.36 * innerWidth
+	valuesWidth = 32 // of the figures at the right of rows
+	seriesPitch = 9  // within a row
+	sampleWidth = 22 // in a legend
 )
 
-// portable is a PDF canvas that draws what the SVG canvas does.
-type portable struct {
-	*vgpdf.Canvas
-	widths map[int]bool // of its images so far
-}
-
-// DrawImage turns the image over, as the PDF writer would set it upside down. It
-// also gives it a width of its own, since the writer leaves equals in map order.
-func (p portable) DrawImage(place vg.Rectangle, picture image.Image) {
-	size := picture.Bounds().Size()
-	width := size.X
-	for p.widths[width] {
-		width++
-	}
-	p.widths[width] = true
-	turned := image.NewRGBA(image.Rect(0, 0, width, size.Y))
-	for y := range size.Y {
-		for x := range width {
-			turned.Set(x, size.Y-1-y, picture.At((2*x+1)*size.X/(2*width), y))
-		}
-	}
-	p.Canvas.DrawImage(place, turned)
-}
-
-// FillString spells text in the fonts' own encoding, so that µ and × survive.
-func (p portable) FillString(face font.Face, at vg.Point, text string) {
-	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(text) // it replaces, so can't fail
-	p.Canvas.FillString(face, at, strings.ReplaceAll(text, string(rune(encoding.ASCIISub)), "?"))
-}
-
-func (p Panel) draw(canvas draw.Canvas) error {
-	axes := plot.New()
-	axes.Title.Text, axes.X.Label.Text, axes.Y.Label.Text = p.Title, p.X, p.Y
-	axes.Title.Padding, axes.X.Padding, axes.Y.Padding = 4, 0, 0
-	if p.Map != nil {
-		canvas = p.Map.addTo(axes, canvas)
-	} else if p.Rows == nil {
-		grid := plotter.NewGrid()
-		grid.Vertical.Color, grid.Horizontal.Color = ruling, ruling
-		axes.Add(grid)
-	}
-	var keys []key
-	for i, series := range p.Series {
-		marks, err := p.addSeries(axes, i, series)
-		if err != nil {
-			return err
-		}
-		if series.Name != "" {
-			keys = append(keys, key{series.Name, marks})
-		}
-	}
-	scale(&axes.X, p.LogX, p.Map == nil)
-	scale(&axes.Y, p.LogY, p.Map == nil)
-	if p.Rows != nil {
-		p.nameRows(axes)
-	}
-	axes.Draw(drawLegend(canvas, keys))
-	return nil
-}
-
-type errorPoints struct {
-	plotter.XYs
-	plotter.YErrors
-}
-
-func (p Panel) visible(s Series) (points errorPoints) {
-	shows := func(value float64, logarithmic bool) bool { return value-value == 0 && (value > 0 || !logarithmic) }
-	for i, x := range s.X {
-		if !shows(x, p.LogX) || !shows(s.Y[i], p.LogY) {
-			continue
-		}
-		var bar struct{ Low, High float64 }
-		if s.Error != nil && shows(s.Error[i], false) {
-			if bar.High = s.Error[i]; shows(s.Y[i]-s.below(i), p.LogY) {
-				bar.Low = s.below(i)
-			}
-		}
-		points.XYs, points.YErrors = append(points.XYs, plotter.XY{X: x, Y: s.Y[i]}), append(points.YErrors, bar)
-	}
-	return points
-}
-
-func (s Series) below(i int) float64 {
-	if s.Below != nil {
-		return s.Below[i]
-	}
-	return s.Error[i]
-}
-
-func (p Panel) addSeries(axes *plot.Plot, place int, s Series) (marks []plot.Thumbnailer, err error) {
-	if p.Rows != nil {
-		b := bars{s, place, len(p.Series)}
-		axes.Add(b)
-		return []plot.Thumbnailer{b}, nil
-	}
-	points, colour := p.visible(s), colours[place%len(colours)]
-	line, dots, err := plotter.NewLinePoints(points)
-	if err != nil {
-		return nil, err
-	}
-	line.Color, line.Width, line.Dashes = colour, 1.3, dashes[place%len(dashes)]
-	dots.Color, dots.Radius, dots.Shape = colour, 2.2, plotutil.Shape(place)
-	if s.Style == Steps {
-		line.StepStyle = plotter.PostStep
-	}
-	if s.Style != Points {
-		axes.Add(line)
-		marks = append(marks, line)
-	}
-	if s.Style == Points || s.Style == MarkedLine {
-		axes.Add(dots)
-		marks = append(marks, dots)
-	}
-	if s.Error != nil {
-		bars, err := plotter.NewYErrorBars(points)
-		if err != nil {
-			return nil, err
-		}
-		bars.Color, bars.Width, bars.CapWidth = colour, 0.6, 3
-		axes.Add(bars)
-	}
-	return marks, nil
+// layout is a panel with its words wrapped.
+type layout struct {
+	Panel
+	title, subtitle []string
+	axes            *plot.Plot
+	keys            []key
+	head, body      vg.Length // the heights above the axes, and of them
+	foot            vg.Length // and that of the legend
 }
 
 // key is one entry of a legend.
 type key struct {
-	name  string
-	marks []plot.Thumbnailer
+	marks
+	lines []string
+	at    vg.Point // right of the legend's top left corner, and below it
 }
 
-// drawLegend sets the keys in rows at the foot of a canvas, where they hide no data, and returns the rest of it.
-func drawLegend(canvas draw.Canvas, keys []key) draw.Canvas {
-	const sample, gap = 22, 12
-	if len(keys) == 0 {
-		return canvas
+// layOutRow gives panels that stand side by side the same heights.
+func layOutRow(panels []Panel) []layout {
+	row := make([]layout, len(panels))
+	var head, body, foot vg.Length
+	for i, panel := range panels {
+		row[i] = layOut(panel.Fitted())
+		head, body, foot = max(head, row[i].head), max(body, row[i].body), max(foot, row[i].foot)
 	}
-	style := smallText()
-	var width vg.Length
-	for _, k := range keys {
-		width = max(width, sample+style.Width(" "+k.name)+gap)
+	for i := range row {
+		row[i].head, row[i].body, row[i].foot = head, body, foot
 	}
-	columns := min(len(keys), max(1, int(canvas.Size().X/width)))
-	height := vg.Length((len(keys)+columns-1)/columns) * lineHeight
-	left := max(canvas.Min.X, canvas.Center().X-vg.Length(columns)*width/2)
-	for i, k := range keys {
-		corner := vg.Point{X: left + vg.Length(i%columns)*width, Y: canvas.Min.Y + height - vg.Length(i/columns+1)*lineHeight}
-		cell := draw.Canvas{Canvas: canvas.Canvas, Rectangle: vg.Rectangle{Min: corner, Max: corner.Add(vg.Point{X: sample, Y: lineHeight})}}
-		for _, mark := range k.marks {
-			mark.Thumbnail(&cell)
+	return row
+}
+
+func layOut(p Panel) layout {
+	l := layout{Panel: p, title: wrap([]string{p.Title}, titleText, innerWidth), axes: plot.New()}
+	l.subtitle = wrap([]string{p.Subtitle}, plainText, innerWidth)
+	frame := vg.Point{X: innerWidth - 50, Y: frameHeight}
+	if p.Map != nil {
+		frame.X -= scaleWidth
+		p.Map.addTo(l.axes)
+	} else {
+		l.addSeries()
+	}
+	if p.inRows() {
+		frame = vg.Point{X: innerWidth - namesWidth - valuesWidth, Y: l.nameRows(&p.Y)}
+	}
+	p.X.applyTo(&l.axes.X, frame.X)
+	p.Y.applyTo(&l.axes.Y, frame.Y)
+	if p.inRows() {
+		l.axes.Y.Scale, l.axes.Y.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, 0
+	}
+	l.head = heightOf(l.title) + heightOf(l.subtitle) + 3
+	l.body = frame.Y + lineHeight*vg.Length(strings.Count(l.axes.X.Label.Text, "\n")+2) + 8
+	l.placeKeys()
+	return l
+}
+
+func (l *layout) height() vg.Length { return l.head + l.body + l.foot + 3*margin }
+
+func (l *layout) addSeries() {
+	grid := plotter.NewGrid()
+	grid.Vertical = draw.LineStyle{Color: color.Gray{Y: 0xe4}, Width: 0.4}
+	if grid.Horizontal = grid.Vertical; l.inRows() {
+		grid.Horizontal.Color = nil
+	}
+	l.axes.Add(grid, rules{l.Panel})
+	for place, s := range l.Series {
+		m := marks{Series: s, panel: l.Panel, place: place}
+		if l.inRows() { // the series share each row
+			among, count := l.among(place, Series.hasPoints)
+			m.offset = among / (count + 0.6)
+		} else if among, count := l.among(place, Series.hasIntervals); s.hasIntervals() { // so that no bar hides another
+			m.dx = vg.Length(among * min(2, 8/count))
 		}
-		canvas.FillText(style, vg.Point{X: cell.Max.X + 3, Y: cell.Center().Y}, k.name)
+		if l.axes.Add(m); s.Name != "" {
+			l.keys = append(l.keys, key{marks: m, lines: wrap([]string{s.Name}, plainText, innerWidth-sampleWidth-3)})
+		}
 	}
-	return draw.Crop(canvas, 0, 0, height+4, 0)
+}
+
+func (s Series) hasPoints() bool { return len(s.X) > 0 }
+
+func (s Series) hasIntervals() bool { return slices.ContainsFunc(s.Low, finite) }
+
+// among returns how far a series is from the middle of those of some kind, and their number.
+func (p Panel) among(place int, ofKind func(Series) bool) (fromMiddle, count float64) {
+	for i, s := range p.Series {
+		if ofKind(s) {
+			if count++; i < place {
+				fromMiddle++
+			}
+		}
+	}
+	return fromMiddle - (count-1)/2, count
+}
+
+func (p Panel) seriesDrawn() float64 {
+	_, count := p.among(0, Series.hasPoints)
+	return count
+}
+
+// nameRows wraps the names, and returns the height of all the rows.
+func (l *layout) nameRows(y *Axis) vg.Length {
+	pitch := max(18, seriesPitch*(vg.Length(l.seriesDrawn())+0.6))
+	y.Ticks = slices.Clone(y.Ticks)
+	for i, tick := range y.Ticks {
+		lines := wrap([]string{tick.Text}, plainText, namesWidth-4)
+		y.Ticks[i].Text, pitch = strings.Join(lines, "\n"), max(pitch, heightOf(lines)+5)
+	}
+	return pitch * vg.Length(len(y.Ticks))
+}
+
+// applyTo sets up one of the library's axes, whose title has so much room.
+func (a Axis) applyTo(axis *plot.Axis, room vg.Length) {
+	axis.Min, axis.Max, axis.Padding, axis.Label.Padding, axis.Tick.Length = a.Min, a.Max, 0, 2, 3
+	axis.Label.Text = strings.Join(wrap([]string{a.Title}, plainText, room), "\n")
+	axis.Label.TextStyle.Font, axis.Tick.Label.Font = plainText.Font, plainText.Font
+	if a.Log {
+		axis.Scale = plot.LogScale{}
+	}
+	var ticks plot.ConstantTicks
+	for _, tick := range a.Ticks {
+		ticks = append(ticks, plot.Tick{Value: tick.Value, Label: tick.Text})
+	}
+	axis.Tick.Marker = ticks
+}
+
+// placeKeys sets the legend in columns under the axes, where it hides no data.
+func (l *layout) placeKeys() {
+	const gap = 10
+	width := vg.Length(1)
+	for _, k := range l.keys {
+		width = max(width, sampleWidth+3+plainText.Width(strings.Join(k.lines, "\n"))+gap)
+	}
+	for row := range slices.Chunk(l.keys, max(1, int((innerWidth+gap)/width))) {
+		top := l.foot
+		for i := range row {
+			row[i].at, l.foot = vg.Point{X: vg.Length(i) * width, Y: top}, max(l.foot, top+heightOf(row[i].lines))
+		}
+	}
+}
+
+// draw takes the panel's top left corner.
+func (l *layout) draw(page draw.Canvas, corner vg.Point) {
+	left, top := corner.X+margin, corner.Y-margin
+	drawLines(page, titleText, l.title, vg.Point{X: left, Y: top})
+	drawLines(page, plainText, l.subtitle, vg.Point{X: left, Y: top - heightOf(l.title)})
+	body := draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{
+		Min: vg.Point{X: left, Y: top - l.head - l.body}, Max: vg.Point{X: left + innerWidth, Y: top - l.head},
+	}}
+	if l.Map != nil {
+		l.Map.drawScale(body)
+		body.Max.X -= scaleWidth
+	} else if l.inRows() {
+		body.Max.X -= valuesWidth
+	}
+	l.axes.BackgroundColor = nil
+	l.axes.Draw(body)
+	for _, k := range l.keys {
+		at := vg.Point{X: left + k.at.X, Y: body.Min.Y - margin - k.at.Y}
+		k.drawSample(page, vg.Point{X: at.X + sampleWidth/2, Y: at.Y - lineHeight/2})
+		drawLines(page, plainText, k.lines, vg.Point{X: at.X + sampleWidth + 3, Y: at.Y})
+	}
+}
+
+// rules are the lines at 0, and those between rows that several series share.
+type rules struct{ Panel }
+
+// Plot implements [plot.Plotter].
+func (r rules) Plot(canvas draw.Canvas, axes *plot.Plot) {
+	x, y := axes.Transforms(&canvas)
+	style := draw.LineStyle{Color: color.Gray{Y: 0x60}, Width: 0.5}
+	if r.X.Zero {
+		canvas.StrokeLine2(style, x(0), canvas.Min.Y, x(0), canvas.Max.Y)
+	}
+	if r.Y.Zero {
+		canvas.StrokeLine2(style, canvas.Min.X, y(0), canvas.Max.X, y(0))
+	}
+	for row := 1; row < len(r.Y.Names) && r.seriesDrawn() > 1; row++ {
+		level := y(float64(row) - 0.5)
+		canvas.StrokeLine2(draw.LineStyle{Color: color.Gray{Y: 0xb0}, Width: 0.4}, canvas.Min.X, level, canvas.Max.X+valuesWidth, level)
+	}
 }

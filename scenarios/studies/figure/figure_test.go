@@ -20,12 +20,12 @@ func ExampleCDF() {
 }
 
 var awkward = figure.Figure{Name: "f", Columns: 2, Panels: []figure.Panel{
-	{Title: "<b>&", X: "time, µs", Y: "4 × 4", LogY: true, Series: []figure.Series{
-		{Name: "=1+1", Style: figure.MarkedLine, X: []float64{-1, 2, 3}, Y: []float64{5, 0, math.NaN()}, Error: []float64{9, 1, 1}},
+	{Title: "<b>&", X: figure.Axis{Title: "time, µs"}, Y: figure.Axis{Title: "4 × 4", Log: true}, Series: []figure.Series{
+		{Name: "=1+1", Style: figure.MarkedLine, X: []float64{-1, 2, 3}, Y: []float64{5, 0, math.NaN()}, Low: []float64{-4, -1, 0}, High: []float64{14, 1, 2}},
 		{Name: "empty", Style: figure.Steps},
 	}},
-	{Title: "map", Map: &figure.HeatMap{Label: "beam", X: []float64{0, 1}, Y: []float64{5, 7}, Values: []float64{1, 2, 3, math.NaN()}}},
-	{Title: "nothing", LogX: true},
+	{Title: "map", Map: &figure.HeatMap{Colour: figure.Axis{Title: "beam"}, X: []float64{0, 1}, Y: []float64{5, 7}, Values: []float64{1, 2, 3, math.NaN()}}},
+	{Title: "nothing", X: figure.Axis{Log: true}},
 }}
 
 func written(t *testing.T) map[string][]byte {
@@ -48,7 +48,7 @@ func TestAFigureKeepsItsNumbersAndItsTextAsText(t *testing.T) {
 	want := `panel,series,x,y,error,value
 <b>&,'=1+1,-1,5,9,
 <b>&,'=1+1,2,0,1,
-<b>&,'=1+1,3,,1,
+<b>&,'=1+1,3,,,
 map,beam,0,5,,1
 map,beam,1,5,,2
 map,beam,0,7,,3
@@ -86,12 +86,12 @@ func TestASeriesOfUnequalLengthsIsRefused(t *testing.T) {
 
 func TestCloseTicksKeepTheirDigits(t *testing.T) {
 	folder := t.TempDir()
-	f := figure.Figure{Name: "f", Panels: []figure.Panel{{Series: []figure.Series{{X: []float64{-1, 1}, Y: []float64{99.8, 99.9}}}}}}
+	f := figure.Figure{Name: "f", Panels: []figure.Panel{{Series: []figure.Series{{X: []float64{-1, 1.1}, Y: []float64{99.8, 99.9}}}}}}
 	if err := f.Write(folder); err != nil {
 		t.Fatal(err)
 	}
 	svg, _ := os.ReadFile(filepath.Join(folder, "f.svg"))
-	for _, label := range []string{">99.80<", ">99.86<", ">0.0<", ">-0.5<"} {
+	for _, label := range []string{">99.80<", ">99.86<", ">0.0<", ">−0.5<"} {
 		if !bytes.Contains(svg, []byte(label)) {
 			t.Errorf("no tick reads %s", label)
 		}

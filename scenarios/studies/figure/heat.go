@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -16,7 +15,7 @@ var shades = [...][3]float64{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 20
 
 func shade(share float64) color.Color {
 	if math.IsNaN(share) {
-		return paper
+		return color.White
 	}
 	place := max(0, min(1, share)) * float64(len(shades)-1)
 	stop := min(int(place), len(shades)-2)
@@ -26,39 +25,31 @@ func shade(share float64) color.Color {
 	return color.RGBA{mix(0), mix(1), mix(2), 0xff}
 }
 
-func (m *HeatMap) limits() (low, high float64) {
-	if low, high = m.Min, m.Max; low == 0 && high == 0 {
-		low, high = math.Inf(1), math.Inf(-1)
-		for _, value := range m.Values {
-			if value-value == 0 {
-				low, high = min(low, value), max(high, value)
-			}
+// scaleWidth is the room that the scale of colours takes, at the right of a map.
+const scaleWidth = 48
+
+func (m *HeatMap) addTo(axes *plot.Plot) {
+	var scale plot.Axis
+	scale.Scale = plot.LinearScale{}
+	m.Colour.applyTo(&scale, frameHeight)
+	cells := raster(len(m.X), len(m.Y), func(i int) float64 {
+		if !m.Colour.shows(m.Values[i]) {
+			return math.NaN()
 		}
-	}
-	switch {
-	case low > high:
-		return 0, 1
-	case low == high:
-		return low - 1, high + 1
-	}
-	return low, high
+		return scale.Norm(m.Values[i])
+	})
+	x, y := edges(m.X), edges(m.Y)
+	axes.Add(plotter.NewImage(cells, x[0], y[0], x[1], y[1]))
 }
 
-// addTo puts the map on the axes and its scale at the right of the canvas, and returns the rest of the canvas.
-func (m *HeatMap) addTo(axes *plot.Plot, canvas draw.Canvas) draw.Canvas {
-	const scaleWidth, levels = 19 * vg.Millimeter, 64
-	low, high := m.limits()
-	cells := raster(len(m.X), len(m.Y), func(i int) float64 { return (m.Values[i] - low) / (high - low) })
-	halfX, halfY := (m.X[1]-m.X[0])/2, (m.Y[1]-m.Y[0])/2
-	axes.Add(plotter.NewImage(cells, m.X[0]-halfX, m.Y[0]-halfY, m.X[len(m.X)-1]+halfX, m.Y[len(m.Y)-1]+halfY))
-
+func (m *HeatMap) drawScale(canvas draw.Canvas) {
+	const levels = 64
 	bar := plot.New()
-	bar.Add(plotter.NewImage(raster(1, levels, func(i int) float64 { return float64(i) / (levels - 1) }), 0, low, 1, high))
 	bar.HideX()
-	scale(&bar.Y, false, false)
-	bar.Y.Label.Text = m.Label
-	bar.Draw(draw.Crop(canvas, canvas.Size().X-scaleWidth, 0, 12*vg.Millimeter, -6*vg.Millimeter))
-	return draw.Crop(canvas, 0, -scaleWidth-2*vg.Millimeter, 0, 0)
+	m.Colour.applyTo(&bar.Y, frameHeight)
+	canvas = draw.Crop(canvas, canvas.Size().X-scaleWidth+margin, 0, 2*lineHeight+6, 0)
+	bar.Draw(canvas)
+	canvas.DrawImage(bar.DataCanvas(canvas).Rectangle, raster(1, levels, func(i int) float64 { return float64(i) / (levels - 1) }))
 }
 
 // raster gives each cell several pixels, since viewers blur a small image.

@@ -16,6 +16,10 @@ type measured struct {
 	widths []vg.Length
 }
 
+func newSVG(width, height vg.Length) vg.CanvasWriterTo {
+	return &measured{Canvas: vgsvg.New(width, height)}
+}
+
 // FillString implements [vg.Canvas].
 func (m *measured) FillString(face font.Face, at vg.Point, text string) {
 	m.widths = append(m.widths, face.Width(text))
@@ -34,6 +38,7 @@ func (m *measured) WriteTo(file io.Writer) (int64, error) {
 	}
 	// The writer calls its PNG images JPEG, and lets viewers keep their shape in place of filling the axes.
 	const written, meant = `xlink:href="data:image/jpg;`, `preserveAspectRatio="none" xlink:href="data:image/png;`
-	count, err := io.WriteString(file, strings.ReplaceAll(strings.Join(parts, ""), written, meant))
+	mended := strings.NewReplacer(written, meant, "font-family:Liberation Sans;", "font-family:Helvetica,Arial,Liberation Sans,sans-serif;")
+	count, err := mended.WriteString(file, strings.Join(parts, ""))
 	return int64(count), err
 }

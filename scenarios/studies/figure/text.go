@@ -1,42 +1,67 @@
 package figure
 
 import (
+	"image/color"
 	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
-const lineHeight = 13
+const lineHeight = 10
 
-func smallText() text.Style {
-	style := plot.NewLegend().TextStyle
-	style.Font.Size, style.YAlign = 10, draw.YCenter
-	return style
+// Liberation Sans has the widths of Helvetica and Arial.
+var (
+	titleText = textOf(9, draw.XLeft)
+	plainText = textOf(8, draw.XLeft)
+	noteText  = textOf(7, draw.XLeft)
+	valueText = textOf(7, draw.XRight)
+)
+
+func textOf(size vg.Length, align text.XAlignment) text.Style {
+	return text.Style{
+		Color: color.Black, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size},
+		XAlign: align, YAlign: -0.35, Handler: plot.DefaultTextHandler,
+	}
 }
 
-// wrap breaks paragraphs between words into lines that fit a width.
-func wrap(paragraphs []string, width vg.Length) (lines []string) {
-	style := smallText()
+// wrap breaks paragraphs into lines that fit a width: between words, and within one that is too wide alone.
+func wrap(paragraphs []string, style text.Style, width vg.Length) (lines []string) {
 	for _, paragraph := range paragraphs {
-		for i, word := range strings.Fields(paragraph) {
+		for i, word := range strings.FieldsFunc(paragraph, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }) {
 			if last := len(lines) - 1; i > 0 && style.Width(lines[last]+" "+word) <= width {
 				lines[last] += " " + word
 			} else {
-				lines = append(lines, word)
+				lines = append(lines, broken(word, style, width)...)
 			}
 		}
 	}
 	return lines
 }
 
-// drawNotes sets lines at the foot of a canvas, and returns the rest of it.
-func drawNotes(canvas draw.Canvas, lines []string) draw.Canvas {
-	height := vg.Length(len(lines)) * lineHeight
-	for i, line := range lines {
-		canvas.FillText(smallText(), vg.Point{X: canvas.Min.X + margin, Y: canvas.Min.Y + height - vg.Length(i)*lineHeight - 2}, line)
+// broken cuts a word into parts that fit, after a sign of punctuation where there is one.
+func broken(word string, style text.Style, width vg.Length) (parts []string) {
+	start := 0
+	for end, letter := range word {
+		if end > start && style.Width(word[start:end]+string(letter)) > width {
+			if sign := strings.LastIndexAny(word[start:end], ":,=/_>-"); sign > 0 {
+				end = start + sign + 1
+			}
+			parts, start = append(parts, word[start:end]), end
+		}
 	}
-	return draw.Crop(canvas, 0, 0, height, 0)
+	return append(parts, word[start:])
+}
+
+func heightOf(lines []string) vg.Length { return vg.Length(len(lines)) * lineHeight }
+
+// drawLines sets lines under their top left corner.
+func drawLines(canvas draw.Canvas, style text.Style, lines []string, corner vg.Point) {
+	for i, line := range lines {
+		canvas.FillText(style, vg.Point{X: corner.X, Y: corner.Y - (vg.Length(i)+0.6)*lineHeight}, line)
+	}
 }

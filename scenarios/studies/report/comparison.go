@@ -1,28 +1,38 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/skybeam-sim/skybeam/internal/numeral"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// mostSeedsShown is how many seeds can still be told apart as dots.
-const mostSeedsShown = 200
+// mostBaselines is how many of the first arms a page offers as the baseline, since each adds a difference for every other.
+const mostBaselines = 12
 
 type comparisonData struct {
-	World     world                         `json:"world"`
-	Seed      uint64                        `json:"seed"`
-	Tracks    []track                       `json:"tracks"` // by arm
-	Measures  []measure                     `json:"measures"`
-	Estimates map[string][]compare.Estimate `json:"estimates"` // by metric and arm
+	World     world               `json:"world"`
+	Seed      uint64              `json:"seed"`
+	Tracks    []track             `json:"tracks"` // by arm
+	Measures  []measure           `json:"measures"`
+	Means     map[string]armChart `json:"means"`     // by metric
+	Baselines []baseline          `json:"baselines"` // by arm; none if there is only one
+}
+
+// baseline is the other arms held against one.
+type baseline struct {
+	Name        string              `json:"name"`
+	Verdict     []string            `json:"verdict"`
+	Table       [][]string          `json:"table"`       // the differences in the ranked metrics and outage, with a header
+	Differences map[string]armChart `json:"differences"` // by metric
 }
 
 // OfComparison returns the page of the result that some settings gave. For its timelines it flies the first seed again under each arm.
@@ -32,47 +42,80 @@ func OfComparison(ctx context.Context, scenario *scenarios.Scenario, settings co
 	if err != nil {
 		return nil, err
 	}
-	c := &comparisonData{World: worldOf(scenario), Seed: result.Seeds[0], Tracks: tracks, Estimates: map[string][]compare.Estimate{}}
-	c.Measures = measuresWhere(result.Columns[0].Metric, func(metric int) bool {
-		return slices.ContainsFunc(result.Arms, func(arm compare.Arm) bool { return isFinite(float64(arm.Metrics[metric].Mean)) })
-	})
+	c := &comparisonData{World: worldOf(scenario), Seed: result.Seeds[0], Tracks: tracks, Means: map[string]armChart{}, Baselines: []baseline{}}
+	judged := judgedBy(result)
+	c.Measures = slices.Clone(judged)
+	for _, m := range measuresWhere("", func(metric int) bool {
+		return !slices.ContainsFunc(judged, func(m measure) bool { return m.Name == traces.Definitions[metric].Name }) &&
+			slices.ContainsFunc(result.Arms, func(arm compare.Arm) bool { return isFinite(float64(arm.Metrics[metric].Mean)) })
+	}) {
+		m.Headline = false
+		c.Measures = append(c.Measures, m)
+	}
 	words := text{
 		Title: result.Scenario, Verdict: result.Verdict, Caveats: slices.Concat(result.Caveats, result.Notes), Rankings: rankingsOf(result),
-		Table: [][]string{append([]string{"mean [95% interval]"}, names...)},
+		Table: [][]string{slices.Concat([]string{"mean [95% interval]"}, names, []string{"metric"})},
 		Subtitle: fmt.Sprintf("%s for %v, %s; every policy meets the same flights",
 			scenario.Terminals(), scenario.Duration, numeral.Count(len(result.Seeds), "seed")),
 	}
 	for _, m := range c.Measures {
-		row := []string{m.Name}
-		for arm := range result.Arms {
-			estimate := result.Arms[arm].Metrics.Get(m.Name)
-			if len(estimate.Values) > mostSeedsShown {
-				estimate.Values = nil
-			}
-			c.Estimates[m.Name], row = append(c.Estimates[m.Name], estimate), append(row, estimate.Text(1))
+		row := []string{figure.Titled(m.Title, m.Unit)}
+		for _, arm := range result.Arms {
+			row = append(row, arm.Metrics.Get(m.Name).Text(m.Scale))
 		}
-		words.Table = append(words.Table, row)
+		words.Table, c.Means[m.Name] = append(words.Table, append(row, m.Name)), chartOfArms(result.Arms, names, m, false)
+	}
+	for arm := 0; arm < min(len(names), mostBaselines) && len(names) > 1; arm++ {
+		c.Baselines = append(c.Baselines, baselineOf(result, arm, c.Measures))
 	}
 	return &Page{words, data{Comparison: c}}, nil
 }
 
+// judgedBy returns the metrics of the result's table, and outage.
+func judgedBy(result *compare.Result) (measures []measure) {
+	for _, column := range append(slices.Clone(result.Columns), compare.ColumnsOf("outage_fraction")...) {
+		if !slices.ContainsFunc(measures, func(m measure) bool { return m.Name == column.Metric }) {
+			measures = append(measures, tabulated(column))
+		}
+	}
+	return measures
+}
+
+func baselineOf(result *compare.Result, arm int, measures []measure) baseline {
+	other := result.Against(arm)
+	_, names := other.Names()
+	b := baseline{Name: names[0], Verdict: other.Verdict, Table: [][]string{{"less " + names[0]}}, Differences: map[string]armChart{}}
+	for _, name := range names[1:] {
+		b.Table = append(b.Table, []string{name})
+	}
+	for _, m := range measures {
+		if b.Differences[m.Name] = chartOfArms(other.Arms, names, m, true); m.Headline {
+			b.Table[0] = append(b.Table[0], figure.Titled(m.Title, m.Unit))
+			for i := 1; i < len(names); i++ {
+				b.Table[i] = append(b.Table[i], other.Arms[i].Metrics.Get(m.Name).Difference.Text(m.Scale))
+			}
+		}
+	}
+	return b
+}
+
 // ranking is one as a table, whose first row is its header.
 type ranking struct {
-	Title string
-	Rows  [][]string
+	Title, Summary string
+	Rows           [][]string
 }
 
 func rankingsOf(result *compare.Result) (rankings []ranking) {
 	for i, r := range result.Rankings {
-		column := result.Columns[i]
-		shown := ranking{measureOf(traces.Definitions[traces.IndexOf(column.Metric)]).Title, [][]string{{"policy", cmp.Or(column.Unit, "mean"), "less the next"}}}
+		m := tabulated(result.Columns[i])
+		shown := ranking{figure.Titled(m.Title, m.Unit), r.Summary + ".", [][]string{{"rank", "policy", "mean [95% interval]"}}}
 		for at, place := range r.Places {
-			lessNext := ""
-			if place.LessNext != nil {
-				lessNext = place.LessNext.Text(column.Scale)
+			best, worst := r.Ranks(at)
+			rank := strconv.Itoa(best)
+			if worst > best {
+				rank += "–" + strconv.Itoa(worst)
 			}
-			mean := written(float64(place.Mean)*column.Scale, 4)
-			shown.Rows = append(shown.Rows, []string{fmt.Sprintf("%d. %s", at+1, place.Name), mean, lessNext})
+			shown.Rows = append(shown.Rows, []string{rank, place.Name, result.Arms[place.Arm].Metrics.Get(m.Name).Text(m.Scale)})
 		}
 		rankings = append(rankings, shown)
 	}

@@ -11,9 +11,9 @@ import (
 
 // distribution is the corners of a cumulative one.
 type distribution struct {
-	Name   string `json:"name"`
-	Values column `json:"values"`
-	Shares column `json:"shares"`
+	Name   string
+	Values column
+	Shares column
 }
 
 // spread adds a weight that lies evenly from low to high, above all those before it.

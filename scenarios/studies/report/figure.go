@@ -1,104 +1,199 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/skybeam-sim/skybeam/internal/numeral"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/batch"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// MostDrawn is how many combinations of one study a figure has room for.
-const MostDrawn = 200
+// mostDrawn is how many combinations of one study a figure has room for.
+const mostDrawn = 200
 
-// FigureOfBatch returns a figure for print, with a row of panels for each study. It shows
-// the metrics named, or else the usual ones, against the study's first swept key.
-func FigureOfBatch(results *batch.Results, metrics []string) figure.Figure {
-	f, all := figure.Figure{}, results.Combinations
-	for _, outline := range results.Studies {
-		own := all[:outline.Combinations]
-		all = all[len(own):]
-		s, columns := studyOf(results.Keys, outline, own, nil), compare.Columns(outline.Lead, metrics)
-		for _, column := range columns {
-			panel := s.panel(own, traces.IndexOf(column.Metric))
-			if len(results.Studies) > 1 {
-				panel.Title = s.Name
-			}
-			f.Panels = append(f.Panels, panel)
+// FigureHeadings begin the CSV of a batch's or a comparison's figure.
+var FigureHeadings = []string{"metric", "unit", "policy", "less_policy", "seeds", "mean", "low", "high", "seeds_needed"}
+
+// Selection says what a figure of a batch shows.
+type Selection struct {
+	Metrics     []string // if there are none, those of the batch's table
+	Against     string   // the swept key along the axis; if empty, the one with the most values, and numbers before names
+	Differences bool     // from the first policy, seed by seed, in place of means
+}
+
+// Check returns an error if a figure can't show that of some study.
+func (s Selection) Check(outline *batch.Outline) error {
+	for _, study := range outline.Studies {
+		var keys []string
+		for _, group := range keyGroups(outline.Keys, study) {
+			keys = append(keys, outline.Keys[group[0].Key].Name)
 		}
-		f.Columns = len(columns)
-		seeds := numeral.Count(outline.Seeds, "seed")
-		if slices.ContainsFunc(own, func(c batch.Combination) bool { return c.Runs < outline.Seeds }) {
-			seeds = "up to " + seeds + ", as some runs failed or are missing"
+		switch {
+		case study.Combinations > mostDrawn:
+			return fmt.Errorf("--figure: %s has %d combinations, past the %d that a figure has room for; save a slice from the page that skybeam report --out makes",
+				study.Name, study.Combinations, mostDrawn)
+		case s.Differences && study.Arms < 2:
+			return fmt.Errorf("--differences: %s has only one policy; sweep another, or leave the flag out", study.Name)
+		case s.Against != "" && len(keys) == 0:
+			return fmt.Errorf("--against: %s sweeps no key but its policies; leave the flag out", study.Name)
+		case s.Against != "" && !slices.Contains(keys, s.Against):
+			return fmt.Errorf("--against: %s can't be drawn against %q; give one of %s", study.Name, s.Against, strings.Join(keys, ", "))
 		}
-		f.Notes = append(f.Notes, fmt.Sprintf("%s, under %s: means over %s, with 95%% intervals where those can be trusted.", s.Name, strings.Join(s.Policies, "; "), seeds))
 	}
-	for _, caveat := range results.Caveats {
+	return nil
+}
+
+// FigureOfBatch returns a figure for print, of a selection that has passed its check. Its panels are those of the batch's page.
+func FigureOfBatch(results *batch.Results, selection Selection) figure.Figure {
+	f := figure.Figure{Table: [][]string{append(slices.Clone(FigureHeadings), "study")}}
+	studies, combinations := studiesOf(results)
+	for i, s := range studies {
+		against, first := s.keyToDraw(selection.Against), len(f.Panels)
+		for _, column := range compare.Columns(results.Studies[i].Lead, selection.Metrics) {
+			m := measureOf(traces.Definitions[traces.IndexOf(column.Metric)])
+			p := s.plot(combinations[i], m, selection.Differences)
+			if len(selection.Metrics) == 0 && len(f.Panels) > first && !slices.ContainsFunc(p.Estimates["mean"], isFinite) {
+				continue
+			}
+			f.Panels, f.Table = append(f.Panels, s.slices(p, against, len(studies) > 1)...), s.appendRows(f.Table, m, p)
+		}
+		notes := make([]string, 0, len(f.Panels))
+		for _, panel := range f.Panels[first:] {
+			notes = append(notes, panel.Note)
+		}
+		f.Notes = append(f.Notes, s.describe()+slices.MaxFunc(notes, func(a, b string) int { return cmp.Compare(len(a), len(b)) })) // which holds the others
+	}
+	return forPrint(f, results.Caveats)
+}
+
+func (s *study) describe() string {
+	if len(s.Policies) == 1 {
+		return fmt.Sprintf("Study %s, under %s. ", s.Name, s.Policies[0])
+	}
+	return fmt.Sprintf("Study %s. ", s.Name)
+}
+
+// forPrint keeps a figure to one column of a page if that is tall enough, and adds the caveats.
+func forPrint(f figure.Figure, caveats []string) figure.Figure {
+	if len(f.Panels) <= 3 {
+		f.Columns = 1
+	}
+	for _, caveat := range caveats {
 		f.Notes = append(f.Notes, "Caveat: "+caveat+".")
 	}
 	return f
 }
 
-// panel has curves if the first axis is of numbers, and else bars. Each policy and each value of the other axes has its own series.
-func (s *study) panel(combinations []batch.Combination, metric int) figure.Panel {
-	m := measureOf(traces.Definitions[metric])
-	if m.Unit != "" {
-		m.Title += " (" + m.Unit + ")"
+// keyToDraw returns the index of the key that is named, or else that of [Selection.Against]'s default.
+func (s *study) keyToDraw(name string) (best int) {
+	for i, key := range s.Keys {
+		if key.Key == name {
+			return i
+		}
+		if cmp.Or(cmp.Compare(len(key.Numbers), len(s.Keys[best].Numbers)), cmp.Compare(len(key.Labels), len(s.Keys[best].Labels))) > 0 {
+			best = i
+		}
 	}
-	p := figure.Panel{X: m.Title, Rows: s.Policies}
-	if len(s.Axes) > 0 {
-		if p.Rows = s.Axes[0].Labels; s.Axes[0].Numbers != nil {
-			p = figure.Panel{X: s.Axes[0].Name, Y: m.Title, LogX: s.Axes[0].Log}
-			if unit := s.Axes[0].unit; unit != "" {
-				p.X += " (" + unit + ")"
+	return best
+}
+
+// slices returns a panel for each setting of the keys that are held, with a series for each policy.
+// If there is one policy, the first other key with few enough values makes the series instead.
+func (s *study) slices(p *plotted, against int, nameStudy bool) (panels []figure.Panel) {
+	const mostSeries = 7
+	blank, seriesKey := p.Panels[against], -1
+	for i, key := range s.Keys {
+		if len(s.Policies) == 1 && i != against && seriesKey < 0 && len(key.Labels) <= mostSeries {
+			seriesKey, blank.Series = i, slices.Repeat(blank.Series, len(key.Labels))
+			for place := range blank.Series {
+				blank.Series[place].Name = key.Conditions[place]
 			}
 		}
 	}
-	for place := range s.places() { // so that each curve runs from left to right
-		for i, c := range s.Cells {
-			if at, name := s.placeAndSeries(c); at == place {
-				s.addPoint(&p, name, place, combinations[i].Metrics[metric].Interval, m.Scale)
+	order := indices(len(s.Cells))
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(s.Cells[a].Place, s.Cells[b].Place) }) // so that curves run from left to right
+	for _, i := range order {
+		c := s.Cells[i]
+		if p.Less != "" && c.Policy == 0 {
+			continue
+		}
+		var conditions []string
+		if nameStudy {
+			conditions = append(conditions, "Study "+s.Name)
+		}
+		for k, key := range s.Keys {
+			if k != against && k != seriesKey {
+				conditions = append(conditions, key.Conditions[c.Place[k]])
+			}
+		}
+		blank.Subtitle = strings.Join(conditions, ". ")
+		at := slices.IndexFunc(panels, func(panel figure.Panel) bool { return panel.Subtitle == blank.Subtitle })
+		if at < 0 {
+			at, panels = len(panels), append(panels, blank)
+			panels[at].Series = slices.Clone(blank.Series)
+		}
+		s.addPoint(panels[at].Series, p, i, against, seriesKey)
+	}
+	return panels
+}
+
+func (s *study) addPoint(all []figure.Series, p *plotted, i, against, seriesKey int) {
+	c, mean := s.Cells[i], p.Estimates["mean"][i]
+	series := &all[0]
+	if seriesKey >= 0 {
+		series = &all[c.Place[seriesKey]]
+	} else if len(s.Keys) > 0 {
+		series = &all[c.Policy]
+	}
+	switch {
+	case len(s.Keys) == 0:
+		series.Add(mean, float64(len(series.X)))
+	case s.Keys[against].Numbers == nil:
+		series.Add(mean, float64(c.Place[against]))
+	default:
+		series.Add(s.Keys[against].Numbers[c.Place[against]], mean)
+	}
+	series.AddInterval(p.Estimates["low"][i], p.Estimates["high"][i])
+}
+
+// appendRows adds a row for each cell, and to the header any of the study's keys that it lacks.
+func (s *study) appendRows(rows [][]string, m measure, p *plotted) [][]string {
+	for _, key := range s.Keys {
+		for _, column := range key.Columns {
+			if !slices.Contains(rows[0], column[0]) {
+				for i := range rows {
+					rows[i] = append(rows[i], "")
+				}
+				rows[0][len(rows[0])-1] = column[0]
 			}
 		}
 	}
-	return p
+	for i, c := range s.Cells {
+		if p.Less != "" && c.Policy == 0 {
+			continue
+		}
+		row := make([]string, len(rows[0]))
+		copy(row, append(estimateCells(m, s.Policies[c.Policy], p.Less, c.Seeds, p.Estimates, i), s.Name))
+		for k, key := range s.Keys {
+			for _, column := range key.Columns {
+				row[slices.Index(rows[0], column[0])] = column[1+c.Place[k]]
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
-func (s *study) places() int {
-	if len(s.Axes) == 0 {
-		return len(s.Policies)
+// estimateCells returns those under [FigureHeadings] for a row of estimates.
+func estimateCells(m measure, policy, less string, seeds int, estimates table, row int) []string {
+	cells := []string{m.Name, m.Unit, policy, less, strconv.Itoa(seeds)}
+	for _, heading := range FigureHeadings[len(cells):] {
+		cells = append(cells, figure.Number(estimates[heading][row]))
 	}
-	return len(s.Axes[0].Labels)
-}
-
-func (s *study) placeAndSeries(c cell) (place int, series string) {
-	if len(s.Axes) == 0 {
-		return c.Policy, ""
-	}
-	var parts []string
-	if len(s.Policies) > 1 {
-		parts = append(parts, s.Policies[c.Policy])
-	}
-	for i, a := range s.Axes[1:] {
-		parts = append(parts, a.Name+" = "+a.Labels[c.Place[i+1]])
-	}
-	return c.Place[0], strings.Join(parts, ", ")
-}
-
-func (s *study) addPoint(p *figure.Panel, name string, place int, estimate compare.Interval, scale float64) {
-	index := slices.IndexFunc(p.Series, func(series figure.Series) bool { return series.Name == name })
-	if index < 0 {
-		index, p.Series = len(p.Series), append(p.Series, figure.Series{Name: name, Style: figure.MarkedLine})
-	}
-	series, mean := &p.Series[index], float64(estimate.Mean)*scale
-	if p.Rows != nil {
-		series.Add(mean, float64(place))
-	} else {
-		series.Add(s.Axes[0].Numbers[place], mean)
-	}
-	series.Error, series.Below = append(series.Error, float64(estimate.High)*scale-mean), append(series.Below, mean-float64(estimate.Low)*scale)
+	return cells
 }

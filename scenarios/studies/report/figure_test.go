@@ -7,22 +7,21 @@ import (
 
 func TestAFigureHasEachMeanWithItsInterval(t *testing.T) {
 	results := sweep(t, "{control.period: [100ms, 1ms, 10ms], policies.link: [track, position]}")
-	panel := FigureOfBatch(results, []string{"throughput_mbps"}).Panels[0]
-	if panel.X != "control.period (ms)" || !panel.LogX || len(panel.Series) != 2 || !slices.Equal(panel.Series[1].X, []float64{1, 10, 100}) {
+	panel := FigureOfBatch(results, Selection{Metrics: []string{"throughput_mbps"}}).Panels[0]
+	if panel.X.Title != "Decision period (ms)" || !panel.X.Log || len(panel.Series) != 2 || !slices.Equal(panel.Series[1].X, []float64{1, 10, 100}) {
 		t.Fatalf("the panel is %+v", panel)
 	}
 	curve, want := panel.Series[1], results.Combinations[1].Metrics.Get("throughput_mbps")
-	if curve.Name != "position" || curve.Y[2] != float64(want.Mean) ||
-		!near(curve.Y[2]+curve.Error[2], float64(want.High), 1e-12) || !near(curve.Y[2]-curve.Below[2], float64(want.Low), 1e-12) {
+	if curve.Name != "position" || !near(curve.Y[2], float64(want.Mean), 1e-5) || !near(curve.High[2], float64(want.High), 1e-5) || !near(curve.Low[2], float64(want.Low), 1e-5) {
 		t.Errorf("the curve is %+v, and should end at %+v", curve, want.Interval)
 	}
 }
 
 func TestLabelsNameTheRowsOfAFigure(t *testing.T) {
 	results := sweep(t, "{weather.rain: {values: [50mm/h, 0mm/h], labels: [wet, dry]}, control.period: {values: [10ms, 20ms], with: weather.rain}}")
-	panel := FigureOfBatch(results, []string{"outage_fraction"}).Panels[0]
+	panel := FigureOfBatch(results, Selection{Metrics: []string{"outage_fraction"}}).Panels[0]
 	dry := 100 * float64(results.Combinations[1].Metrics.Get("outage_fraction").Mean)
-	if !slices.Equal(panel.Rows, []string{"wet", "dry"}) || panel.X != "Outage (%)" || panel.Series[0].X[1] != dry || panel.Series[0].Y[1] != 1 {
+	if !slices.Equal(panel.Y.Names, []string{"wet", "dry"}) || panel.X.Title != "Outage (% of time)" || !near(panel.Series[0].X[1], dry, 1e-5) || panel.Series[0].Y[1] != 1 {
 		t.Errorf("the panel is %+v, and dry has %v", panel, dry)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -20,8 +21,9 @@ type flowsData struct {
 	Listed  []listedFlow   `json:"listed"`
 	Count   int            `json:"count"`
 	Metrics []measure      `json:"metrics"` // those that apply to some listed flow
-	Delays  []distribution `json:"delays"`  // of frames, by the flows' name
-	Windows []*windowCurve `json:"windows"`
+	Delays  []distribution `json:"-"`       // of frames, by the flows' name
+	Windows []*windowCurve `json:"-"`
+	Charts  []figure.Panel `json:"charts"` // of the two above
 }
 
 type listedFlow struct {
@@ -33,10 +35,10 @@ type listedFlow struct {
 
 // windowCurve is a TCP flow's congestion window, with the least of each column's readings so that no collapse is hidden.
 type windowCurve struct {
-	Drone    int    `json:"drone"`
-	Name     string `json:"name"`
-	Times    column `json:"times"`
-	Segments column `json:"segments"`
+	Drone    int
+	Name     string
+	Times    column
+	Segments column
 
 	flow int
 	last sim.Time // the column of the latest reading

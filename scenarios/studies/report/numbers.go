@@ -5,13 +5,14 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
 // table is columns of one length. Like numbers side by side, with no more digits than are shown, compress well.
 type table map[string]column
 
-type column []float64
+type column = figure.Numbers
 
 func columnOf[T any](items []T, value func(*T) float64) column {
 	values := make(column, len(items))
@@ -19,22 +20,6 @@ func columnOf[T any](items []T, value func(*T) float64) column {
 		values[i] = value(&items[i])
 	}
 	return values
-}
-
-// MarshalJSON writes null for what is not finite.
-func (c column) MarshalJSON() ([]byte, error) {
-	text := []byte{'['}
-	for i, value := range c {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		if isFinite(value) {
-			text = strconv.AppendFloat(text, value, 'g', -1, 64)
-		} else {
-			text = append(text, "null"...)
-		}
-	}
-	return append(text, ']'), nil
 }
 
 func isFinite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

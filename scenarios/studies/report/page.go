@@ -7,18 +7,16 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"html/template"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
 )
 
-//go:embed page/*.js page/page.css page/page.html three/bundle.js
+//go:embed page/*.js page/page.css page/page.html libraries/*.min.js
 var files embed.FS
 
 // scripts are in the order in which their constants are first needed.
@@ -27,7 +25,7 @@ var scripts = []string{
 }
 
 // viewScripts come before the last of those, in the pages that have a 3-D view.
-var viewScripts = []string{"../three/bundle", "stage", "flat", "meshes", "solid", "views", "city", "placement"}
+var viewScripts = []string{"stage", "flat", "meshes", "solid", "views", "city", "placement"}
 
 // Page is a report, ready to be written.
 type Page struct {
@@ -54,17 +52,11 @@ type data struct {
 
 // Write replaces the file at a path in one step. The same page gives the same bytes.
 func (p *Page) Write(path string) error {
-	packed, err := p.data.pack()
+	data, err := json.Marshal(p.data)
 	if err != nil {
 		return err
 	}
-	style, script, names := source("page.css"), "", scripts
-	if p.data.Run != nil || p.data.Placement != nil {
-		names = slices.Insert(slices.Clone(names), len(names)-1, viewScripts...)
-	}
-	for _, name := range names {
-		script += source(name + ".js")
-	}
+	style, loader, script := source("page.css"), source("load.js"), p.script(data)
 	var page bytes.Buffer
 	err = template.Must(template.New("page").Parse(source("page.html"))).Execute(&page, struct {
 		text
@@ -74,10 +66,10 @@ func (p *Page) Write(path string) error {
 		Data   template.HTML
 	}{
 		p.text,
-		fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
-			"require-trusted-types-for 'script'", hashOf(script), hashOf(style)),
-		template.CSS(style), template.JS(script),
-		template.HTML(`<script id="data" type="application/gzip">` + packed + `</script>`),
+		fmt.Sprintf("default-src 'none'; script-src %s %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; "+
+			"require-trusted-types-for 'script'", hashOf(loader), hashOf(script), hashOf(style)),
+		template.CSS(style), template.JS(loader),
+		packed("data", data) + packed("script", []byte(script)),
 	})
 	if err != nil {
 		return err
@@ -99,10 +91,11 @@ func hashOf(source string) string {
 	return "'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 }
 
-// pack gives gzipped JSON in base64, in which no name can be mistaken for markup.
-func (d *data) pack() (string, error) {
+// packed returns an element that holds some content gzipped and in base64, in which no name can be mistaken for markup.
+func packed(id string, content []byte) template.HTML {
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
-	err := errors.Join(json.NewEncoder(zipper).Encode(d), zipper.Close())
-	return base64.StdEncoding.EncodeToString(zipped.Bytes()), err
+	_, _ = zipper.Write(content) // a buffer takes all
+	_ = zipper.Close()
+	return template.HTML(`<script id="` + id + `" type="application/gzip">` + base64.StdEncoding.EncodeToString(zipped.Bytes()) + `</script>`)
 }

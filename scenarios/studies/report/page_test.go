@@ -19,7 +19,6 @@ import (
 
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/batch"
-	"github.com/skybeam-sim/skybeam/scenarios/studies/compare"
 )
 
 const (
@@ -65,19 +64,6 @@ func TestInChromium(t *testing.T) {
 		page, _ := pageOfRun(t, must(scenarios.Load("../../../cli/testdata/relays.yaml", scenarios.Changes{})), "")
 		b := openTab(chromium, t, page)
 		drawsEveryHop(b)
-		b.checkWhole()
-	})
-	t.Run("comparison", func(t *testing.T) {
-		settings := compare.Settings{Arms: scenario.Compare, Workers: 2}
-		result := must(compare.Run(t.Context(), scenario, settings))
-		b := openTab(chromium, t, must(OfComparison(t.Context(), scenario, settings, result)))
-		comparesPolicies(b, result)
-		b.checkWhole()
-	})
-	t.Run("batch", func(t *testing.T) {
-		results := sweep(t, "{control.period: [100ms, 1ms, 10ms], weather.rain: [0mm/h, 50mm/h], policies.link: [track, position]}")
-		b := openTab(chromium, t, OfBatch(results))
-		plotsSweeps(b, results)
 		b.checkWhole()
 	})
 }
@@ -153,7 +139,7 @@ func savesFigures(b *tab) {
 	if !slices.ContainsFunc(rows, func(row map[string]string) bool { return row["drone"] == "'"+formula && row["route"] == markup }) {
 		b.t.Errorf("the names are not plain text in %v", rows[len(rows)-1])
 	}
-	if rows := rowsOf(b.save("latency", "csv")); rows[len(rows)-1]["cumulative_fraction"] != "1" {
+	if rows := rowsOf(b.save("latency", "csv")); rows[len(rows)-1]["Share of bits at or below"] != "1" {
 		b.t.Errorf("the distribution ends with %v", rows[len(rows)-1])
 	}
 }
@@ -196,53 +182,6 @@ func wantNumber[F ~float64](t *testing.T, row map[string]string, name string, wa
 	}
 	if got, err := strconv.ParseFloat(row[name], 64); err != nil || !near(got, float64(want), 1e-5) {
 		t.Errorf("%s is not %g in %v", name, want, row)
-	}
-}
-
-func comparesPolicies(b *tab, result *compare.Result) {
-	if verdict := b.text(".verdict li"); verdict != result.Verdict[0] {
-		b.t.Errorf("the verdict is %q", verdict)
-	}
-	row, want := rowsOf(b.save("throughput_mbps", "csv"))[2], result.Arms[2].Metrics.Get("throughput_mbps").Difference
-	wantNumber(b.t, row, "difference", want.Mean)
-	wantNumber(b.t, row, "difference_low", want.Low)
-	b.choose("B", 2)
-	if texts := textsOf(b.t, b.save("timelines", "svg")); !slices.Contains(texts, "A: track") || !slices.Contains(texts, "B: oracle") {
-		b.t.Errorf("the timelines are not of track and oracle: %q", texts)
-	}
-	b.choose("Metrics", 1)
-}
-
-func plotsSweeps(b *tab, results *batch.Results) {
-	combination := func(policy string, values ...string) compare.Estimate {
-		for _, c := range results.Combinations {
-			var texts []string
-			for key, value := range c.Values {
-				texts = append(texts, results.Keys[key].Values[value].Text)
-			}
-			if c.Policy == policy && !slices.ContainsFunc(values, func(value string) bool { return !slices.Contains(texts, value) }) {
-				return c.Metrics.Get("throughput_mbps")
-			}
-		}
-		panic("no such combination")
-	}
-	const figure = "throughput_mbps-by-control.period"
-	b.choose("at weather.rain", 1)
-	rows := rowsOf(b.save(figure, "csv"))
-	for _, row := range rows {
-		wantNumber(b.t, row, "high", combination(row["policy"], row["control.period"], "50mm/h").High)
-	}
-	if texts := textsOf(b.t, b.save(figure, "svg")); len(rows) != 6 || !slices.Contains(texts, "control.period (log)") || !slices.Contains(texts, "weather.rain = 50mm/h") {
-		b.t.Errorf("%d points, with the texts %q", len(rows), texts)
-	}
-	b.choose("Show", 1)
-	b.choose("Policy", 1)
-	rows = rowsOf(b.save("throughput_mbps-heat-map", "csv"))
-	for _, row := range rows {
-		wantNumber(b.t, row, "mean", combination("position", row["control.period"], row["weather.rain"]).Difference.Mean)
-	}
-	if len(rows) != 6 {
-		b.t.Errorf("the heat map has %d cells, want 6", len(rows))
 	}
 }
 

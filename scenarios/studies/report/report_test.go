@@ -158,12 +158,12 @@ func TestAxesAreSortedAndLogarithmicWhereThatSpreadsThem(t *testing.T) {
 		{"us", []float64{10_000, 1, 100}, true}, {"", []float64{1, 2, 4, 8, 16}, true},
 		{"", []float64{1, 25, 50, 75, 100}, false}, {"", []float64{0, 10, 1000}, false}, {"dB", []float64{1, 3, 10, 30}, false},
 	} {
-		key, combinations := batch.Key{Numeric: true, Unit: test.unit}, []batch.Combination{}
+		key, combinations := batch.Key{Name: "key", Numeric: true, Unit: test.unit}, []batch.Combination{}
 		for i, number := range test.numbers {
 			key.Values, combinations = append(key.Values, batch.Value{Text: fmt.Sprint(number), Number: number}), append(combinations, batch.Combination{Values: []int{i}})
 		}
-		a, places := axisOf([]batch.Key{key}, []int{0}, combinations)
-		if a.Log != test.log || !slices.IsSorted(a.Numbers) || a.Numbers[places[0]] != test.numbers[0] {
+		a, places := sweptKeyOf([]batch.Key{key}, []batch.Axis{{}}, combinations)
+		if a.axis.Log != test.log || !slices.IsSorted(a.Numbers) || a.Numbers[places[0]] != test.numbers[0] {
 			t.Errorf("%v %s gives %+v and the places %v", test.numbers, test.unit, a, places)
 		}
 	}
@@ -173,7 +173,7 @@ func TestKeysThatMoveTogetherShareAnAxisAndMissingRunsAreOwnedUpTo(t *testing.T)
 	results := sweep(t, "{control.period: [10ms, 1ms], weather.rain: {values: [0mm/h, 5mm/h], with: control.period}}")
 	results.Combinations[0].Runs--
 	page := OfBatch(results)
-	if axes := page.data.Batch.Studies[0].Axes; len(axes) != 1 || !slices.Equal(axes[0].Labels, []string{"1ms, 5mm/h", "10ms, 0mm/h"}) {
+	if axes := page.data.Batch.Studies[0].Keys; len(axes) != 1 || axes[0].Note != "Rain rate changes with decision period, from 5\u00a0mm/h to 0\u00a0mm/h. " {
 		t.Errorf("the axes are %+v", axes)
 	}
 	if _, content := saved(t, page); !bytes.Contains(content, []byte("1 of 10 runs failed or are missing")) {
@@ -187,7 +187,7 @@ func TestAComparisonsPageRanksAndSaysWhatIsWithheld(t *testing.T) {
 	result := must(compare.Run(t.Context(), scenario, settings))
 	result.Caveats = []string{"a doubt"}
 	_, content := saved(t, must(OfComparison(t.Context(), scenario, settings, result)))
-	for _, want := range []string{"<td>1. oracle</td>", "<td>2. track</td>", "[needs 20]", "<li>a doubt</li>"} {
+	for _, want := range []string{"<td>1–2</td><td>oracle</td>", "<td>1–2</td><td>track</td>", "[needs 20]", "<li>a doubt</li>"} {
 		if !bytes.Contains(content, []byte(want)) {
 			t.Errorf("the page lacks %q", want)
 		}

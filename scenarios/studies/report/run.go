@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -108,9 +109,10 @@ type runData struct {
 	Track      track          `json:"track"`
 	Longest    table          `json:"longest"`
 	Outages    int            `json:"outages"`
-	ByCause    column         `json:"byCause"`
-	Throughput []distribution `json:"throughput"`
-	Latency    []distribution `json:"latency"`
+	ByCause    column         `json:"-"`
+	Throughput []distribution `json:"-"`
+	Latency    []distribution `json:"-"`
+	Charts     []figure.Panel `json:"charts"` // of the three above
 	Flows      *flowsData     `json:"flows"`
 }
 
@@ -131,6 +133,9 @@ func (r *Recorder) Page(summary *scenarios.Summary) *Page {
 	run.Longest["drone"] = columnOf(r.longest, func(i *incident) float64 { return float64(i.drone) })
 	run.Longest["route"] = columnOf(r.longest, func(i *incident) float64 { return float64(i.route) })
 	run.ByCause = columnOf(run.World.Causes, func(c *cause) float64 { return summary.Metrics[c.metric()] })
+	if run.Charts = run.charts(); run.Flows != nil {
+		run.Flows.Charts = run.Flows.charts(&run.World)
+	}
 
 	words := text{
 		Title: summary.Scenario, Caveats: summary.Caveats, Table: [][]string{{"metric", "value", "meaning"}},

@@ -1,49 +1,50 @@
-// The page of a batch: each metric against each swept key, the other keys held.
+// The page of a batch: each metric against each swept key, and over two, with the other keys held.
 
 /**
- * @typedef {{name: string, labels: string[], numbers: number[]|null, log: boolean}} Axis A swept key, or several that move together.
- * @typedef {{policy: number, place: number[], seeds: number}} Cell A combination: its place on each axis.
- * @typedef {Record<string, Record<"mean"|"low"|"high"|"seeds_needed"|"constant", (number|null)[]>>} Estimates By metric, with a row for each cell.
- * @typedef {{name: string, policies: string[], axes: Axis[], cells: Cell[], estimates: Estimates, differences: Estimates}} Study
- * @typedef {{studies: Study[], measures: Measure[]}} Batch
- * @typedef {Cell & Interval} Point
+ * @typedef {{key: string, words: string, labels: string[], conditions: string[], numbers: number[], cells: Axis, columns: string[][], note: string}} SweptKey
+ * @typedef {{policy: number, place: number[], seeds: number}} Cell A combination: its place on each key.
+ * @typedef {{estimates: Record<"mean"|"low"|"high"|"seeds_needed", Numbers>, less: string, panels: Panel[], heat: Panel, colour: Axis}} Plotted
+ *   A metric's estimates, with a row for each cell, and its panels without their points.
+ * @typedef {{name: string, policies: string[], keys: SweptKey[], cells: Cell[], means: Record<string, Plotted>, differences: Record<string, Plotted>}} Study
+ * @typedef {{studies: Study[], measures: Measure[], headings: string[]}} Batch
+ * @typedef {{study: Study, paired: () => boolean, each: (draw: (plotted: Plotted, rows: (cells: number[]) => () => Rows) => void) => void}} BatchView
+ *   `each` goes through the metrics that are chosen.
  */
 
-/** @param {Element} main @param {Batch} batch */
-function showBatch(main, {studies, measures}) {
+/** A study's sections are made once, so that their menus keep what was chosen in them. @param {Element} main @param {Batch} batch */
+function showBatch(main, {studies, measures, headings}) {
   const controls = box(main, "controls"), body = main.appendChild(html("div"));
   const which = studies.length > 1 ? menu(controls, "Study", studies.map(study => study.name), () => show()) : undefined;
   const chosen = metricMenu(controls, measures, () => show());
   const view = studies.some(study => study.policies.length > 1) ? menu(controls, "Show", ["means", "paired differences from the first policy"], () => show()) : undefined;
+  const pages = studies.map(study => {
+    const element = html("div"), paired = () => view?.selectedIndex === 1;
+    /** @type {BatchView} */
+    const shown = {study, paired, each: draw => chosen().forEach(measure => {
+      const plotted = (paired() ? study.differences : study.means)[measure.name];
+      draw(plotted, cells => () => estimateRows(study, measure, plotted, cells, headings));
+    })};
+    const sections = study.keys.length ? study.keys.map((_, key) => sweepSection(element, shown, key)) : [policySection(element, shown)];
+    return {study, element, sections: study.keys.length > 1 ? [...sections, heatSection(element, shown)] : sections};
+  });
   const show = () => {
-    let study = studies[which?.selectedIndex ?? 0], shown = chosen();
-    if (view?.selectedIndex) [study, shown] = [{...study, estimates: study.differences}, shown.map(measure => asDifference(measure, study.policies[0]))];
-    const held = study.cells[0].place;
-    body.replaceChildren();
-    study.axes.forEach((_, axis) => sweepSection(body, study, shown, axis, held));
-    if (study.axes.length > 1) heatSection(body, study, shown, held);
-    if (!study.axes.length) policySection(body, study, shown);
-    body.append(html("p", {class: "note"}, "Marks are means over seeds, and bars their 95% intervals. " +
-      "A mark has no bar where its seeds are too few, or too alike, to trust one; the figure's CSV says how many it needs."));
+    const {study, element, sections} = pages[which?.selectedIndex ?? 0];
+    if (view?.selectedIndex === 1 && study.policies.length === 1) return body.replaceChildren(html("p", {}, `${study.name} has one policy, so it has no differences.`));
+    body.replaceChildren(element);
+    sections.forEach(redraw => redraw());
   };
   show();
 }
 
-/** @param {Measure} measure @param {string} baseline @returns {Measure} */
-const asDifference = (measure, baseline) => ({...measure, title: `${measure.title}, less ${baseline}'s`, unit: measure.unit.replace("%", "points"), baseline});
+/** The cells that lie where the keys not free are held. @param {BatchView} view @param {number[]} free @param {number[]} held */
+const slice = ({study, paired}, free, held) => study.cells
+  .flatMap((cell, i) => (cell.policy > 0 || !paired()) && cell.place.every((at, key) => free.includes(key) || at === held[key]) ? [i] : []);
 
-/** A metric's estimates in the cells that lie where the axes not free are held. @param {Study} study @param {Measure} measure @param {number[]} free @param {number[]} held @returns {Point[]} */
-function slice(study, measure, free, held) {
-  const {mean, low, high, seeds_needed, constant} = study.estimates[measure.name];
-  return study.cells.flatMap((cell, i) => cell.place.every((at, axis) => free.includes(axis) || at === held[axis])
-    ? [{...cell, mean: mean[i], low: low[i], high: high[i], seeds_needed: seeds_needed[i] || null, same_on_every_seed: !!constant[i]}] : []);
-}
-
-/** Adds a menu for each axis that is not free. @param {Element} controls @param {Study} study @param {number[]} free @param {number[]} held @param {() => void} changed */
+/** Adds a menu for each key that is not free. @param {Element} controls @param {Study} study @param {number[]} free @param {number[]} held @param {() => void} changed */
 function holdMenus(controls, study, free, held, changed) {
-  study.axes.forEach((axis, i) => {
+  study.keys.forEach((key, i) => {
     if (free.includes(i)) return;
-    const select = menu(controls, `at ${axis.name}`, axis.labels, () => {
+    const select = menu(controls, `At ${key.words}`, key.labels, () => {
       held[i] = select.selectedIndex;
       changed();
     }, held[i]);
@@ -51,82 +52,76 @@ function holdMenus(controls, study, free, held, changed) {
 }
 
 /** @param {Study} study @param {number[]} free @param {number[]} held */
-const heldAt = (study, free, held) => study.axes.flatMap((axis, i) => free.includes(i) ? [] : [`${axis.name} = ${axis.labels[held[i]]}`]);
+const conditionsOf = (study, free, held) => study.keys.flatMap((key, i) => free.includes(i) ? [] : [key.conditions[held[i]]]);
 
-/** @param {Study} study @param {Measure} measure @param {Point[]} points @returns {Rows} */
-const pointRows = (study, measure, points) => [["policy", ...study.axes.map(axis => axis.name), "metric", "less_policy", "seeds", "mean", "low", "high", "seeds_needed"],
-  ...points.map(p => [study.policies[p.policy], ...p.place.map((at, axis) => study.axes[axis].labels[at]), measure.name, measure.baseline, p.seeds, p.mean, p.low, p.high, p.seeds_needed])];
+/** @param {Study} study @param {Measure} measure @param {Plotted} plotted @param {number[]} cells @param {string[]} headings @returns {Rows} */
+function estimateRows(study, measure, {estimates: {mean, low, high, seeds_needed}, less}, cells, headings) {
+  const keyCells = (/** @type {(key: number) => number} */ row) => study.keys.flatMap((key, k) => key.columns.map(column => column[row(k)]));
+  return [[...headings, "study", ...keyCells(() => 0)], ...cells.map(i => {
+    const {policy, place, seeds} = study.cells[i];
+    return [measure.name, measure.unit, study.policies[policy], less, seeds, mean[i], low[i], high[i], seeds_needed[i], study.name, ...keyCells(k => 1 + place[k])];
+  })];
+}
 
-/** @param {Element} parent @param {Study} study @param {Measure[]} measures @param {number} index of the axis @param {number[]} start */
-function sweepSection(parent, study, measures, index, start) {
-  const axis = study.axes[index], held = [...start];
-  parent.append(html("h2", {}, `Against ${axis.name}`));
+/** Gives a series the estimates of some cells. @param {Series} series @param {Plotted} plotted @param {number[]} cells @param {number[]} places @param {boolean} inRows @returns {Series} */
+function filled(series, {estimates: {mean, low, high}}, cells, places, inRows) {
+  const means = cells.map(i => mean[i]);
+  return {...series, x: inRows ? means : places, y: inRows ? places : means, low: cells.map(i => low[i]), high: cells.map(i => high[i])};
+}
+
+/** Each section returns what draws it again. @param {Element} parent @param {BatchView} view @param {number} index of the key */
+function sweepSection(parent, view, index) {
+  const {study} = view, {words, numbers} = study.keys[index], held = [...study.cells[0].place], placeOf = (/** @type {number} */ i) => study.cells[i].place[index];
+  parent.append(html("h2", {}, `${numbers.length ? "Against" : "By"} ${words}`));
   const controls = box(parent, "controls"), grid = box(parent, "grid");
   const show = () => {
-    grid.replaceChildren();
-    for (const measure of measures) {
-      const points = slice(study, measure, [index], held), place = (/** @type {Point} */ p) => p.place[index];
-      const conditions = heldAt(study, [index], held), inRows = !axis.numbers && study.policies.length === 1 && !conditions.length; // where whole names fit
-      figure(grid, {
-        name: `${measure.name}-by-${axis.name}`, title: measure.title, rows: () => pointRows(study, measure, points),
-        draw: width => inRows ? drawRows(points, p => axis.labels[place(p)], measure, width) : drawSweep(study.policies, measure, axis, points, place, conditions, width),
+    const cells = slice(view, [index], held).sort((a, b) => placeOf(a) - placeOf(b)), subtitle = conditionsOf(study, [index], held).join(". ");
+    refill(grid, () => view.each((plotted, rows) => {
+      const blank = plotted.panels[index], series = blank.series?.map((s, policy) => {
+        const own = cells.filter(i => study.cells[i].policy === policy);
+        return filled(s, plotted, own, own.map(i => numbers[placeOf(i)] ?? placeOf(i)), !numbers.length);
       });
-    }
+      chartFigure(grid, {...blank, subtitle, series}, rows(cells));
+    }));
   };
   holdMenus(controls, study, [index], held, show);
-  show();
+  return show;
 }
 
-/** For a study that sweeps nothing but policies. @param {Element} parent @param {Study} study @param {Measure[]} measures */
-function policySection(parent, study, measures) {
+/** For a study that sweeps nothing but policies. @param {Element} parent @param {BatchView} view */
+function policySection(parent, view) {
   const grid = box(parent, "grid");
-  for (const measure of measures) {
-    const points = slice(study, measure, [], []);
-    figure(grid, {name: measure.name, title: measure.title, rows: () => pointRows(study, measure, points), draw: width => drawRows(points, p => study.policies[p.policy], measure, width)});
-  }
-}
-
-/** @param {Point[]} points @param {(p: Point) => string} nameOf @param {Measure} measure @param {number} width */
-function drawRows(points, nameOf, measure, width) {
-  const scaled = (/** @type {number|null} */ value) => value === null ? null : value * measure.scale;
-  const rows = points.map(p => ({...p, name: nameOf(p), mean: scaled(p.mean), low: scaled(p.low), high: scaled(p.high), seeds: [], verdict: ""}));
-  return drawIntervals(rows, false, titleOf(measure), width);
-}
-
-/** @param {Axis} axis @param {number} from @param {number} to @returns {Scale} from a place on the axis */
-function sweepScale({labels, numbers, log}, from, to) {
-  if (!numbers) return nameScale(labels, from, to);
-  const scale = scaleOver(numbers, log, from, to), at = (/** @type {number} */ place) => scale.at(numbers[place]);
-  /** @type {Scale["ticks"]} */
-  const ticks = [];
-  labels.forEach((text, value) => {
-    const last = ticks.at(-1);
-    if (!last || at(value) - at(last.value) > (widthOf(text) + widthOf(last.text)) / 2 + 8) ticks.push({value, text});
-  });
-  return {at, ticks, from, to};
-}
-
-/**
- * @param {string[]} policies @param {Measure} measure @param {Axis} axis @param {Point[]} points
- * @param {(p: Point) => number} place @param {string[]} conditions @param {number} width
- */
-function drawSweep(policies, measure, axis, points, place, conditions, width) {
-  const log = callsForLog(points.map(p => p.mean)), sign = (/** @type {number} */ i) => seriesShapes[i % seriesShapes.length];
-  const values = points.flatMap(p => [p.mean, log && (p.low ?? 0) < (p.mean ?? 0) / 10 ? null : p.low, p.high]).map(value => value === null ? null : value * measure.scale);
-  /** @type {Key[]} */
-  const keys = policies.map((name, i) => [name, lineSample(axis.numbers ? strokeOf(i) : {}), mark(sign(i), 0, 0, {fill: colourOf(i)})]);
-  return chart(width, {
-    xTitle: axis.name + (axis.log ? " (log)" : ""), yTitle: titleOf(measure) + (log ? ", log" : ""),
-    x: (from, to) => sweepScale(axis, from, to), y: (from, to) => scaleOver(values, log, from, to, 44),
-    keys: [...keys, ...conditions.map(text => /** @type {Key} */ ([text]))],
-  }, (x, y) => policies.flatMap((_, policy) => {
-    const own = points.filter(p => p.policy === policy).sort((a, b) => place(a) - place(b));
-    const dodge = (policy - (policies.length - 1) / 2) * Math.min(axis.numbers ? 2 : 12, 36 / policies.length);
-    const at = (/** @type {Point} */ p, /** @type {number|null} */ value) => value === null ? "" : point(x.at(place(p)) + dodge, y.at(value * measure.scale));
-    const curve = own.map((p, i) => p.mean === null ? "" : `${i && own[i - 1].mean !== null ? "L" : "M"}${at(p, p.mean)}`).join("");
-    const bars = own.map(p => p.low === null || p.high === null ? "" : `M${at(p, p.low)}m-3 0h6m-3 0L${at(p, p.high)}m-3 0h6`).join("");
-    return [line(axis.numbers ? curve : "", strokeOf(policy)), line(bars, {stroke: colourOf(policy), "stroke-width": 1.2}),
-      ...own.filter(p => p.mean !== null).map(p => svg("path", {d: `M${at(p, p.mean)}${sign(policy)}`, fill: colourOf(policy), stroke: "#fff", "stroke-width": 0.6},
-        svg("title", {}, `${policies[policy]}, ${axis.labels[place(p)]}: ${number((p.mean ?? 0) * measure.scale, 4)} ${measure.unit}`)))];
+  return () => refill(grid, () => view.each((plotted, rows) => {
+    const [blank] = plotted.panels, cells = slice(view, [], []);
+    chartFigure(grid, {...blank, series: blank.series?.map(s => filled(s, plotted, cells, cells.map((_, row) => row), true))}, rows(cells));
   }));
+}
+
+/** @param {Element} parent @param {BatchView} view */
+function heatSection(parent, view) {
+  parent.append(html("h2", {}, "Over two keys"));
+  const {study} = view, controls = box(parent, "controls"), holds = box(parent, "controls"), grid = box(parent, "grid"), held = [...study.cells[0].place], free = [0, 1];
+  const show = () => {
+    policy.options[0].disabled = view.paired(); // the baseline differs from itself by nothing
+    policy.selectedIndex = Math.max(policy.selectedIndex, Number(view.paired()));
+    const [across, up] = free.map(key => study.keys[key]), cells = slice(view, free, held).filter(i => study.cells[i].policy === policy.selectedIndex);
+    const subtitle = [`Policy: ${study.policies[policy.selectedIndex]}`, ...conditionsOf(study, free, held)].join(". ");
+    refill(grid, () => view.each((plotted, rows) => {
+      const [x, y] = [across, up].map(key => key.labels.map((_, place) => place)), values = Array(x.length * y.length).fill(null);
+      for (const i of cells) values[study.cells[i].place[free[1]] * x.length + study.cells[i].place[free[0]]] = plotted.estimates.mean[i];
+      const note = across.note + up.note + plotted.heat.note;
+      chartFigure(grid, {...plotted.heat, subtitle, note, x: across.cells, y: up.cells, map: {colour: plotted.colour, x, y, values}}, rows(cells));
+    }));
+  };
+  const chooseKeys = (/** @type {number} */ changed) => {
+    if (menus[0].selectedIndex === menus[1].selectedIndex) menus[1 - changed].selectedIndex = free[changed];
+    menus.forEach((select, i) => free[i] = select.selectedIndex);
+    holds.replaceChildren();
+    holdMenus(holds, study, free, held, show);
+    show();
+  };
+  const policy = menu(controls, "Policy", study.policies, show);
+  const menus = ["Across", "Up"].map((title, i) => menu(controls, title, study.keys.map(key => key.words), () => chooseKeys(i), i));
+  holdMenus(holds, study, free, held, show);
+  return show;
 }

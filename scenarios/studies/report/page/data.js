@@ -2,8 +2,7 @@
 
 /**
  * @typedef {Record<string, (number|null)[]>} Table Columns of one length.
- * @typedef {{name: string, title: string, unit: string, scale: number, meaning: string, headline: boolean, baseline?: string}} Measure
- *   With a baseline, it is the difference from that policy.
+ * @typedef {{name: string, title: string, unit: string, scale: number, meaning: string, headline: boolean}} Measure
  * @typedef {{t: number, x: number, y: number, z: number}} Waypoint
  * @typedef {{start: number, end: number, route: number, snr: number|null, least: number|null, best: number|null,
  *   lost: number, shadow: number}} Stretch The last two are shares of its time.

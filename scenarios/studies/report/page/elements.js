@@ -41,6 +41,6 @@ function menu(parent, label, choices, changed, chosen = 0) {
 
 /** Adds a menu of metrics, and returns what gives those chosen. @param {Element} parent @param {Measure[]} measures @param {() => void} changed */
 function metricMenu(parent, measures, changed) {
-  const select = menu(parent, "Metrics", ["the main ones", "all", ...measures.map(measure => measure.name)], changed);
+  const select = menu(parent, "Metrics", ["the main ones", "all", ...measures.map(measure => measure.unit ? `${measure.title} (${measure.unit})` : measure.title)], changed);
   return () => measures.filter((measure, i) => [measure.headline, true][select.selectedIndex] ?? i === select.selectedIndex - 2);
 }

@@ -1,57 +1,26 @@
-// A batch's heat maps: a metric over two swept keys.
+// Draws a panel that is a heat map over two axes of names.
 
-/** Steps along viridis, whose lightness rises evenly. */
-const heatColours = ["#440154", "#481f70", "#443983", "#3b528b", "#31688e", "#287c8e", "#21918c", "#20a486", "#35b779", "#5ec962", "#90d743", "#c8e020", "#fde725"];
+/** @param {Panel} panel @param {HeatMap} map @param {number} width */
+function drawHeatMap({x, y}, {colour, values}, width) {
+  const {names, left: namesWidth, lines} = wrappedNames(y, 0.3 * width), columns = x.ticks.length, rows = y.ticks.length;
+  const height = clamp(rows * (lines * lineHeight + 8), 160, lines > 1 ? Infinity : 400);
+  const frame = {width, left: namesWidth + wrapped(y.title, height).length * lineHeight + 6, right: 18, height};
+  const cellWidth = (width - frame.left - frame.right) / columns, cellHeight = height / rows;
+  const position = Plot.scale({x: {type: colour.log ? "log" : "linear", domain: [colour.min, colour.max], range: [0, 1]}});
+  const shade = Plot.scale({color: {type: "linear", scheme: "viridis", domain: [0, 1]}}); // whose lightness rises evenly
+  const cells = values.flatMap((value, i) => value === null ? [] : [{x: i % columns, y: Math.floor(i / columns), share: position.apply(value), text: number(value)}]);
+  const coloured = /** @type {const} */ ({fill: {value: (/** @type {{share: number}} */ cell) => shade.apply(cell.share), scale: null}, shapeRendering: "crispEdges"});
 
-/** @param {Element} parent @param {Study} study @param {Measure[]} measures @param {number[]} start */
-function heatSection(parent, study, measures, start) {
-  parent.append(html("h2", {}, "Over two keys"));
-  const controls = box(parent, "controls"), holds = box(parent, "controls"), grid = box(parent, "grid"), held = [...start];
-  const names = study.axes.map(axis => axis.name), free = [0, 1];
-  const show = () => {
-    grid.replaceChildren();
-    for (const measure of measures) {
-      const all = slice(study, measure, free, held), points = all.filter(p => p.policy === policy.selectedIndex);
-      const conditions = [study.policies[policy.selectedIndex], ...heldAt(study, free, held)].join(", ");
-      figure(grid, {
-        name: `${measure.name}-heat-map`, title: measure.title, rows: () => pointRows(study, measure, points),
-        draw: width => drawHeat(study, measure, free, points, all.map(p => p.mean), conditions, width),
-      });
-    }
-  };
-  const chooseAxes = (/** @type {number} */ changed) => {
-    if (menus[0].selectedIndex === menus[1].selectedIndex) menus[1 - changed].selectedIndex = free[changed];
-    menus.forEach((select, i) => free[i] = select.selectedIndex);
-    holds.replaceChildren();
-    holdMenus(holds, study, free, held, show);
-    show();
-  };
-  const policy = menu(controls, "Policy", study.policies, show);
-  const menus = ["Across", "Up"].map((title, i) => menu(controls, title, names, () => chooseAxes(i), i));
-  chooseAxes(0);
+  const level = widest(x.ticks.flatMap(tick => tick.text.split(" "))) <= cellWidth - 4, across = wrappedNames(x, level ? cellWidth - 4 : cellWidth < 3 * lineHeight ? Infinity : 130);
+  const grid = withAxes(thinned(across.names, cellWidth), thinned(names, cellHeight), frame, [
+    Plot.rect(cells, {x1: c => c.x - 0.5, x2: c => c.x + 0.5, y1: c => c.y - 0.5, y2: c => c.y + 0.5, ...coloured, title: c => `${x.names?.[c.x]}; ${y.names?.[c.y]}: ${c.text}`}),
+    Plot.text(cells.filter(c => cellHeight > lineHeight && widthOf(c.text) < cellWidth - 2), {x: "x", y: "y", text: "text", fill: {value: c => c.share > 0.5 ? "#000" : "#fff", scale: null}}),
+  ], level ? 0 : across.left);
+
+  const steps = Array.from({length: 48}, (_, i) => ({from: position.invert?.(i / 48), share: (i + 0.5) / 48}));
+  const bar = withAxes(colour, null, {width, left: 30, right: 30, height: 10}, [Plot.rect(steps, {x1: "from", x2: colour.max, ...coloured})]);
+  return {element: svg("g", {}, grid.element, lowered(grid.height, bar.element)), height: grid.height + bar.height};
 }
 
-/**
- * @param {Study} study @param {Measure} measure @param {number[]} free @param {Point[]} points
- * @param {(number|null)[]} means of all policies, which share one scale of colour @param {string} conditions @param {number} width
- */
-function drawHeat(study, measure, free, points, means, conditions, width) {
-  const [across, up] = free.map(axis => study.axes[axis]), values = means.map(mean => mean === null ? null : mean * measure.scale), log = callsForLog(values);
-  const y = nameScale(up.labels, chartBottom, 24, 16), x = nameScale(across.labels, gutterOf(y), width - 14), [low, high] = rangeOf(values);
-  const bar = high - low > 1e-9 * Math.abs(high) ? (log ? logScale : linearScale)(low, high, x.from, x.to) : scaleOver(values, false, x.from, x.to);
-  const cellWidth = (x.to - x.from) / across.labels.length, cellHeight = (y.from - y.to) / up.labels.length;
-  const barTop = chartBottom + axisDepth + 4, stepWidth = (x.to - x.from) / heatColours.length;
-  const cells = points.flatMap(({place, mean}) => {
-    if (mean === null) return [];
-    const value = mean * measure.scale, step = clamp(Math.floor((bar.at(value) - x.from) / stepWidth), 0, heatColours.length - 1);
-    const middle = x.at(place[free[0]]), level = y.at(place[free[1]]), text = number(value);
-    const cell = svg("rect", {x: middle - cellWidth / 2, y: level - cellHeight / 2, width: cellWidth, height: cellHeight, fill: heatColours[step]},
-      svg("title", {}, `${across.labels[place[free[0]]]}, ${up.labels[place[free[1]]]}: ${text} ${measure.unit}`));
-    return cellHeight > 14 && cellWidth > widthOf(text) + 4 ? [cell, label(text, middle, level + 4, {fill: step > 6 ? ink : "#fff"})] : [cell];
-  });
-  return drawing(width, barTop + 10 + axisDepth, label(shortened(conditions, x.to - x.from), x.from, 14),
-    leftAxis(y, x.from, x.from, up.name), bottomAxis(x, y.from, y.from, across.name),
-    fill(svg("g", {"text-anchor": "middle", "shape-rendering": "crispEdges"}), {}, cells),
-    ...heatColours.map((colour, i) => svg("rect", {x: x.from + i * stepWidth, y: barTop, width: stepWidth + 0.5, height: 10, fill: colour})),
-    bottomAxis(bar, barTop + 10, barTop + 10, titleOf(measure) + (log ? ", log" : "")));
-}
+/** Keeps as many names as have a line's room. @param {Axis} axis @param {number} pitch @returns {Axis} */
+const thinned = (axis, pitch) => ({...axis, ticks: axis.ticks.filter((_, i) => i % Math.ceil(lineHeight / pitch) === 0)});

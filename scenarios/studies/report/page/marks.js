@@ -3,7 +3,7 @@
 const ink = "#1b1f24", faint = "#59626d", rule = "#e4e7eb", alarm = "#c1121f", shade = "#e6e9ee";
 const colours = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#44403c", "#d55e00",
   "#332288", "#999933", "#882255", "#17becf", "#8c564b", "#7fbf3f", "#e040fb", "#115522", "#ff9896"];
-const dashes = [undefined, "6 3", "2 2.5", "9 3 2 3", "12 4"];
+const dashes = [undefined, "6 3", "2 2.5", "9 3 2 3", "12 4", "9 3 2 3 2 3", "4 6"];
 const font = "Helvetica, Arial, sans-serif";
 
 /** Paths about a point, which follow a move to it. */
@@ -13,7 +13,6 @@ const shapes = {
   speck: "m-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0z", ring: "m-10 0a10 10 0 1 0 20 0a10 10 0 1 0-20 0z",
   drone: "m-5.5 0a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0z", station: "m0-8l7.5 13h-15z", surface: "m0-8l8 8-8 8-8-8z",
 };
-const seriesShapes = [shapes.dot, shapes.square, shapes.triangle, shapes.diamond, shapes.wedge, shapes.bowTie];
 
 /** Past the list, hues step by the golden angle, so no two series share a colour. @param {number} series */
 const colourOf = series => series < 0 ? "#8a929c" : colours[series] ?? `hsl(${(137.508 * series % 360).toFixed(1)}, 65%, ${30 + 12 * (series % 3)}%)`;
@@ -55,6 +54,43 @@ function shortened(text, room) {
   return `${letters.slice(0, kept).join("")}…${letters.slice(-kept).join("")}`;
 }
 
+/** @param {string[]} texts */
+const widest = texts => Math.ceil(Math.max(0, ...texts.map(widthOf)));
+
+const lineHeight = 14;
+
+/** Breaks a text into lines that fit: between words, and within one that is too wide alone. @param {string} text @param {number} room */
+function wrapped(text, room) {
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of text.split(/[ \p{Cc}]+/u).filter(Boolean)) {
+    if (lines.length && widthOf(`${lines.at(-1)} ${word}`) <= room) {
+      lines[lines.length - 1] += ` ${word}`;
+      continue;
+    }
+    let part = "";
+    for (const letter of word) {
+      if (part && widthOf(part + letter) > room) {
+        const head = part.match(/^.+[:,=/_>-]/)?.[0] ?? part;
+        lines.push(head);
+        part = part.slice(head.length);
+      }
+      part += letter;
+    }
+    lines.push(part);
+  }
+  return lines;
+}
+
+/** Wraps a text under a height, and gives the room that it takes. @param {string} text @param {number} width @param {number} top @param {Attributes} style */
+function paragraph(text, width, top, size = 12, style = {}) {
+  const lines = wrapped(text, width * 12 / size), pitch = size + 2;
+  return {element: svg("g", {"font-size": size, ...style}, ...lines.map((line, i) => label(line, 0, top + (i + 0.8) * pitch))), height: Math.ceil(lines.length * pitch)};
+}
+
+/** @param {number} by @param {...Child} children */
+const lowered = (by, ...children) => svg("g", {transform: `translate(0 ${by})`}, ...children);
+
 /** @typedef {[text: string, ...sample: SVGElement[]]} Key A legend's entry, with its sample about the origin. */
 
 /** @param {Attributes} style */
@@ -66,12 +102,12 @@ const patchSample = colour => svg("rect", {x: -8, y: -6, width: 16, height: 12, 
 /** Lays keys out in rows. @param {Key[]} keys @param {number} width @param {number} top */
 function legend(keys, width, top) {
   const element = svg("g");
-  let x = 0, y = 9;
+  let x = 0, y = 9, depth = 0;
   for (const [name, ...sample] of keys) {
-    const text = shortened(name, width - 30), length = 27 + widthOf(text);
-    if (x > 0 && x + length > width) [x, y] = [0, y + 18];
-    element.append(svg("g", {transform: `translate(${point(x + 11, top + y)})`}, ...sample, label(text, 16, 4)));
-    x += length + 12;
+    const lines = wrapped(name, width - 30), length = 27 + widest(lines);
+    if (x > 0 && x + length > width) [x, y, depth] = [0, y + depth + 18, 0];
+    element.append(svg("g", {transform: `translate(${point(x + 11, top + y)})`}, ...sample, ...lines.map((text, i) => label(text, 16, 4 + i * lineHeight))));
+    [x, depth] = [x + length + 12, Math.max(depth, (lines.length - 1) * lineHeight)];
   }
-  return {element, height: keys.length ? y + 11 : 0};
+  return {element, height: keys.length ? y + depth + 11 : 0};
 }

@@ -1,12 +1,9 @@
 // The page of one run.
 
 /**
- * @typedef {{name: string, values: number[], shares: number[]}} Distribution The share at or under each value.
- * @typedef {{world: World, scene: Scene, track: Track, longest: Table, outages: number, byCause: number[],
- *   throughput: Distribution[], latency: Distribution[], flows: Flows|null}} Run
+ * @typedef {{world: World, scene: Scene, track: Track, longest: Table, outages: number, charts: Panel[], flows: Flows|null}} Run
  * @typedef {{listed: {drone: number, name: string, direction: string, values: (number|null)[]}[], count: number,
- *   metrics: {name: string, title: string, unit: string, scale: number}[], delays: Distribution[],
- *   windows: {drone: number, name: string, times: number[], segments: number[]}[]}} Flows
+ *   metrics: {name: string, title: string, unit: string, scale: number}[], charts: Panel[]}} Flows
  */
 
 /** @param {Element} main @param {Run} run */
@@ -25,28 +22,16 @@ function showRun(main, run) {
 
   main.append(html("h2", {}, "Over the whole run"));
   const grid = box(main, "grid fit");
-  causeFigure(grid, run);
-  distributionFigure(grid, run.throughput, {
-    name: "throughput", unit: "Mb/s", column: "throughput_mbps", of: "time",
-    note: `What each ${world.served} was delivered in each 100 ms.`,
-  });
-  distributionFigure(grid, run.latency, {
-    name: "latency", unit: "ms", column: "latency_ms", of: "bits",
-    note: `The delivered bits of all ${world.served}s together.`,
-  });
-  if (!run.latency.length) main.append(html("p", {class: "note"}, "There is no distribution of latency, as no queued traffic was delivered: full-buffer traffic has none."));
+  for (const panel of run.charts) chartFigure(grid, panel);
+  if (!run.charts.some(panel => panel.name === "latency")) main.append(html("p", {class: "note"}, "There is no distribution of latency, as no queued traffic was delivered: full-buffer traffic has none."));
   if (run.flows) showFlows(main, world, run.flows);
 }
 
 /** @param {Element} main @param {World} world @param {Flows} flows */
-function showFlows(main, world, {listed, count, metrics, delays, windows}) {
+function showFlows(main, world, {listed, count, metrics, charts}) {
   main.append(html("h2", {}, "Flows"));
   const grid = box(main, "grid fit");
-  distributionFigure(grid, delays, {
-    name: "delay", unit: "ms", column: "delay_ms", of: "frames",
-    note: "The frames or commands that arrived whole, of all flows of one name together.",
-  });
-  windowFigure(grid, world, windows);
+  for (const panel of charts) chartFigure(grid, panel);
   const title = listed.length < count ? `The first ${listed.length} of ${counted(count, "flow")}` : counted(count, "flow");
   const table = html("table", {}, tableRow("th", [world.served, "flow", "direction", ...metrics.map(m => m.unit ? `${m.title} (${m.unit})` : m.title)]),
     ...listed.map(f => tableRow("td", [shortened(world.drones[f.drone], 150), shortened(f.name, 150), f.direction,

@@ -27,7 +27,7 @@ class SolidView {
     const side = Math.max(east - west, north - south, rangeOf(stage.points.map(p => p.z))[1]), town = this.city.faces.geometry.boundingSphere;
     this.reach = 2 * Math.max(side, town && stage.buildings.length ? town.radius + Math.hypot(town.center.x - west, town.center.y - south) : 0);
     this.controls.maxDistance = 4 * this.reach;
-    this.pitch = roundStep(side, 8);
+    this.pitch = Plot.tickStep(0, side, 8);
     const sun = new THREE.DirectionalLight("#fff", 1.15), sky = new THREE.HemisphereLight("#fff", "#b9c0cc", 2.25);
     sun.position.set(0.3, -0.6, 0.75);
     sky.position.set(0, 0, 1);

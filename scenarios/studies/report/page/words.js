@@ -22,9 +22,6 @@ const instant = seconds => `${seconds.toFixed(3)} s`;
 /** @param {number} count @param {string} noun */
 const counted = (count, noun) => `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {Measure} measure */
-const titleOf = measure => measure.unit ? `${measure.title} (${measure.unit})` : measure.title;
-
 /** @param {Cause} cause */
 const causeTitle = cause => cause.name.replace("_", " ");
 

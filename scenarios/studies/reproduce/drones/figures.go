@@ -20,7 +20,7 @@ func (f *findings) learningCurves(baseline learning.Accuracy) figure.Figure {
 		idle := figure.Series{Name: baselineName + ", test"}
 		idle.Add(0, 100*float64(level))
 		idle.Add(float64(paper[len(paper)-1].Iteration), idle.Y[0])
-		p := figure.Panel{Title: title, X: "training iteration", Y: "accuracy, %"}
+		p := figure.Panel{Title: title, X: figure.Axis{Title: "Training iteration"}, Y: figure.Axis{Title: "Accuracy (%)"}}
 		p.Series = append(curvesOf(history.Paper, paper, top), idle)
 		if ours != nil {
 			p.Series = append(p.Series, curvesOf(history.Offset, ours, top)...)
@@ -49,27 +49,27 @@ var routeTitles = [...]string{"station", "surface"}
 
 // beamMaps is the paper's Figure 5, and where each method errs.
 func (f *findings) beamMaps(methods []guesses) figure.Figure {
-	maps := figure.Figure{Name: "figure5-beam-maps", Columns: 3}
+	maps := figure.Figure{Name: "figure5-beam-maps"}
 	add := func(title, label string, high float64, value func(i int) float64) {
 		heat := f.meanOverPlane(value)
-		heat.Label, heat.Max = label, high
-		maps.Panels = append(maps.Panels, figure.Panel{Title: title, X: "x, m", Y: "y, m", Map: heat})
+		heat.Colour = figure.Axis{Title: label, Max: high}
+		maps.Panels = append(maps.Panels, figure.Panel{Title: title, X: figure.Axis{Title: "x (m)"}, Y: figure.Axis{Title: "y (m)"}, Map: heat})
 	}
 	highest := 0.0
 	for i := range f.test {
 		highest = max(highest, float64(f.test[i].Next.Beam))
 	}
 	for route, title := range slices.Backward(routeTitles[:]) {
-		add("True beams of the "+title, "beam", highest, func(i int) float64 {
+		add("True beams of the "+title, "Beam", highest, func(i int) float64 {
 			if next := f.test[i].Next; next.Route == route {
 				return float64(next.Beam)
 			}
 			return math.NaN()
 		})
 	}
-	add("Beams foretold by "+methods[0].name, "beam", highest, func(i int) float64 { return float64(methods[0].beams[i]) })
+	add("Beams foretold by "+methods[0].name, "Beam", highest, func(i int) float64 { return float64(methods[0].beams[i]) })
 	for _, method := range methods {
-		add("Errors of "+method.name, "first guesses wrong, %", 70, func(i int) float64 {
+		add("Errors of "+method.name, "First guesses wrong (%)", 70, func(i int) float64 {
 			if method.beams[i] == f.test[i].Next.Beam {
 				return 0
 			}
@@ -104,12 +104,13 @@ func (f *findings) meanOverPlane(value func(i int) float64) *figure.HeatMap {
 func (f *findings) beamErrors(methods []guesses) figure.Figure {
 	panels := make([]figure.Panel, 2*len(routeTitles))
 	for route, title := range routeTitles {
-		means := figure.Panel{Title: fmt.Sprintf("Beams of the %s", title), X: "true beam", Y: "foretold beam, mean ± s.e."}
-		errors := figure.Panel{Title: fmt.Sprintf("Errors at the %s", title), X: "true beam", Y: "foretold less true, mean ± s.e."}
+		means := figure.Panel{Title: fmt.Sprintf("Beams of the %s", title), X: figure.Axis{Title: "True beam"}, Y: figure.Axis{Title: "Foretold beam, mean ± s.e."}}
+		errors := figure.Panel{Title: fmt.Sprintf("Errors at the %s", title), X: figure.Axis{Title: "True beam"}, Y: figure.Axis{Title: "Foretold less true, mean ± s.e."}}
 		for _, method := range methods {
 			mean := f.meanByBeam(method, route)
 			less := mean
-			less.Y = floats.SubTo(make([]float64, len(mean.Y)), mean.Y, mean.X)
+			lessTrue := func(beams []float64) []float64 { return floats.SubTo(make([]float64, len(beams)), beams, mean.X) }
+			less.Y, less.Low, less.High = lessTrue(mean.Y), lessTrue(mean.Low), lessTrue(mean.High)
 			means.Series, errors.Series = append(means.Series, mean), append(errors.Series, less)
 		}
 		panels[route], panels[len(routeTitles)+route] = means, errors
@@ -129,7 +130,8 @@ func (f *findings) meanByBeam(method guesses, route int) figure.Series {
 		if len(guessed) > 0 {
 			mean, deviation := stat.MeanStdDev(guessed, nil)
 			series.Add(float64(beam), mean)
-			series.Error = append(series.Error, stat.StdErr(deviation, float64(len(guessed))))
+			spread := stat.StdErr(deviation, float64(len(guessed)))
+			series.AddInterval(mean-spread, mean+spread)
 		}
 	}
 	return series

@@ -11,7 +11,7 @@ import (
 	"github.com/skybeam-sim/skybeam/sim/units"
 )
 
-const rateAxis = "sum rate, b/s/Hz"
+const rateAxis = "Sum rate (b/s/Hz)"
 
 // figures are named after the paper's own.
 func figures(small, big, cellular *trial) []figure.Figure {
@@ -29,11 +29,11 @@ func figures(small, big, cellular *trial) []figure.Figure {
 func (t *trial) learning() figure.Panel {
 	t.training.Name, t.validation.Name = "training", "validation"
 	guess := figure.Series{Name: "always a half", X: []float64{1, float64(len(t.training.X))}, Y: []float64{0.25, 0.25}}
-	return figure.Panel{Title: paper.Name + ": " + t.title, X: "epoch", Y: "mean squared error", Series: []figure.Series{t.training, t.validation, guess}}
+	return figure.Panel{Title: paper.Name + ": " + t.title, X: figure.Axis{Title: "Epoch"}, Y: figure.Axis{Title: "Mean squared error"}, Series: []figure.Series{t.training, t.validation, guess}}
 }
 
 func (t *trial) accuracies() figure.Panel {
-	panel := figure.Panel{Title: t.title, X: "element", Y: "set as CEO sets it, %"}
+	panel := figure.Panel{Title: t.title, X: figure.Axis{Title: "Element"}, Y: figure.Axis{Title: "Set as CEO sets it (%)"}}
 	for _, method := range []string{again, paper.Name, dlmdc.Name, dlmdc.Twin} {
 		series := figure.Series{Name: method, Style: figure.Points}
 		for element, share := range t.agreement(method) {
@@ -46,14 +46,14 @@ func (t *trial) accuracies() figure.Panel {
 }
 
 func (t *trial) speeds() figure.Panel {
-	return t.byMethod(figure.Panel{X: "operations for one channel", Y: rateAxis, LogX: true}, func(method string) figure.Series {
+	return t.byMethod(figure.Panel{X: figure.Axis{Title: "Operations for one channel", Log: true}, Y: figure.Axis{Title: rateAxis}}, func(method string) figure.Series {
 		return figure.Series{Style: figure.Points, X: []float64{t.results[method].MeanOperations}, Y: []float64{t.results[method].MeanRate}}
 	})
 }
 
 // rates scores the same patterns at each SNR, as the best pattern doesn't depend on it.
 func (t *trial) rates() figure.Panel {
-	return t.byMethod(figure.Panel{X: "SNR, dB", Y: rateAxis}, func(method string) figure.Series {
+	return t.byMethod(figure.Panel{X: figure.Axis{Title: "SNR (dB)"}, Y: figure.Axis{Title: rateAxis}}, func(method string) figure.Series {
 		series := figure.Series{Style: figure.MarkedLine}
 		for snr := units.DB(-10); snr <= 10; snr += 2.5 {
 			sum := 0.0
@@ -67,7 +67,7 @@ func (t *trial) rates() figure.Panel {
 }
 
 func (t *trial) distribution() figure.Panel {
-	return t.byMethod(figure.Panel{X: rateAxis + ", at 5 dB", Y: "share of channels"}, func(method string) figure.Series {
+	return t.byMethod(figure.Panel{X: figure.Axis{Title: "Sum rate at 5 dB (b/s/Hz)"}, Y: figure.Axis{Title: "Share of channels"}}, func(method string) figure.Series {
 		return figure.CDF(method, t.results[method].Rates)
 	})
 }

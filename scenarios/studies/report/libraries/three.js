@@ -1,4 +1,4 @@
-// The parts of three.js that pages use. 'npm run --prefix .ci bundle' makes bundle.js of them.
+// The parts of three.js that pages use.
 
 export {
   BufferAttribute, BufferGeometry, CanvasTexture, Color, CylinderGeometry, DirectionalLight, DoubleSide, GreaterDepth, Group, HemisphereLight,

@@ -1,0 +1,2 @@
+/** TrueType files in base64, which Go puts in front of the scripts. */
+declare const pdfFonts: {normal: string, bold: string};

@@ -1,0 +1,2 @@
+export * from "./pdf.js";
+export as namespace PDF;

@@ -1,0 +1,2 @@
+export * from "./plot.js";
+export as namespace Plot;

@@ -1,0 +1,2 @@
+export * from "./three.js";
+export as namespace THREE;

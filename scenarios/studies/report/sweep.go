@@ -1,0 +1,211 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/batch"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
+)
+
+// sweptKey is a key that varies and doesn't pick the policy, with any that move together with it. Each of its values has a place.
+type sweptKey struct {
+	Key        string      `json:"key"`
+	Words      string      `json:"words"`
+	Labels     []string    `json:"labels"`     // by place, in words
+	Conditions []string    `json:"conditions"` // by place, what a figure says if the key is held there
+	Numbers    column      `json:"numbers"`    // by place and rising, in the unit of axis; empty unless the values are distinct numbers
+	Cells      figure.Axis `json:"cells"`      // for a side of a heat map
+	Columns    [][]string  `json:"columns"`    // for a CSV: each has its heading, then a cell for each place
+	Note       string      `json:"note"`       // on what moves with it
+	axis       figure.Axis
+}
+
+// keyGroups returns a study's keys that vary and don't pick the policy. Those that move together
+// share a stride, and the one that the others follow comes first. One with labels stands for the rest.
+func keyGroups(keys []batch.Key, outline batch.Study) (groups [][]batch.Axis) {
+	for _, swept := range outline.Axes {
+		key := keys[swept.Key]
+		if key.Policy || len(swept.Values) < 2 {
+			continue
+		}
+		i := slices.IndexFunc(groups, func(group []batch.Axis) bool { return group[0].Stride == swept.Stride })
+		switch {
+		case i < 0:
+			groups = append(groups, []batch.Axis{swept})
+		case key.With == key.Name:
+			groups[i] = slices.Insert(groups[i], 0, swept)
+		default:
+			groups[i] = append(groups[i], swept)
+		}
+	}
+	return groups
+}
+
+// sweptKeyOf also returns each combination's place.
+func sweptKeyOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combination) (k sweptKey, places []int) {
+	lead, labelled := keys[group[0].Key], group[0].Labelled
+	k.Key, k.Words = lead.Name, keyInWords(lead.Name)
+	if labelled && len(group) > 1 {
+		k.Words, group = "case", group[:1]
+	}
+	values, places := valuesOf(keys, group, combinations)
+	labels := func(keys int) []string { // of so many of the group
+		return distinctly(indices(len(values[0])), func(place, digits int) string {
+			text := values[0][place].Text
+			if !labelled {
+				text = valueInWords(text, digits)
+			}
+			for i := 1; i < keys; i++ {
+				text += "; " + valueInWords(values[i][place].Text, digits)
+			}
+			return text
+		})
+	}
+	if k.Labels = labels(1); k.Labels == nil { // the leading key alone doesn't tell the places apart
+		k.Labels = labels(len(group))
+		for _, follower := range group[1:] {
+			k.Words += "; " + keyInWords(keys[follower.Key].Name)
+		}
+	} else {
+		k.noteFollowers(keys, group[1:], values[1:])
+	}
+	if k.Labels == nil { // values that are written in two ways, such as 1ms and 1.0ms
+		for _, value := range values[0] {
+			k.Labels = append(k.Labels, value.Text)
+		}
+	}
+	for i, swept := range group {
+		k.Columns = append(k.Columns, keyColumn(keys[swept.Key], values[i]))
+	}
+	for _, label := range k.Labels {
+		k.Conditions = append(k.Conditions, capitalised(k.Words)+": "+label)
+	}
+	k.setAxes(lead, values[0])
+	return k, places
+}
+
+func indices(count int) []int {
+	all := make([]int, count)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// valuesOf returns the values of each key of a group by place, which rise if they are numbers, and each combination's place.
+func valuesOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combination) (values [][]batch.Value, places []int) {
+	identity := func(c *batch.Combination) string {
+		text := ""
+		for _, swept := range group {
+			text += fmt.Sprint(c.Values[swept.Key], " ")
+		}
+		return text
+	}
+	var firsts []*batch.Combination // of each place
+	placeOf, lead := map[string]int{}, group[0].Key
+	for i := range combinations {
+		if _, known := placeOf[identity(&combinations[i])]; !known {
+			placeOf[identity(&combinations[i])], firsts = 0, append(firsts, &combinations[i])
+		}
+	}
+	if key := keys[lead]; key.Numeric {
+		slices.SortStableFunc(firsts, func(a, b *batch.Combination) int {
+			return cmp.Compare(key.Values[a.Values[lead]].Number, key.Values[b.Values[lead]].Number)
+		})
+	}
+	values = make([][]batch.Value, len(group))
+	for place, c := range firsts {
+		placeOf[identity(c)] = place
+		for i, swept := range group {
+			values[i] = append(values[i], keys[swept.Key].Values[c.Values[swept.Key]])
+		}
+	}
+	for i := range combinations {
+		places = append(places, placeOf[identity(&combinations[i])])
+	}
+	return values, places
+}
+
+func (k *sweptKey) noteFollowers(keys []batch.Key, followers []batch.Axis, values [][]batch.Value) {
+	for i, follower := range followers {
+		k.Note += fmt.Sprintf("%s changes with %s", capitalised(keyInWords(keys[follower.Key].Name)), k.Words)
+		if keys[follower.Key].Numeric {
+			k.Note += fmt.Sprintf(", from %s to %s", valueInWords(values[i][0].Text, 3), valueInWords(values[i][len(values[i])-1].Text, 3))
+		}
+		k.Note += ". "
+	}
+}
+
+// inBestUnit returns a numeric key's values in that of their own units which keeps them nearest to 1.
+func inBestUnit(key batch.Key, values []batch.Value) (numbers column, unit string) {
+	numbers, unit = columnOf(values, func(v *batch.Value) float64 { return v.Number }), key.Unit
+	farthest := func(numbers column) (decades float64) {
+		for _, number := range numbers {
+			if number != 0 {
+				decades = max(decades, math.Abs(math.Log10(math.Abs(number))))
+			}
+		}
+		return decades
+	}
+	tried := map[string]bool{unit: true, "": true}
+	for _, value := range values {
+		_, other, _ := scenarios.SplitNumber(value.Text)
+		if tried[other] || inDecibels(key.Unit) || inDecibels(other) {
+			continue
+		}
+		tried[other] = true
+		converted := columnOf(values, func(v *batch.Value) float64 { number, _ := scenarios.NumberIn(v.Text, other); return number })
+		if farthest(converted) < farthest(numbers) {
+			numbers, unit = converted, other
+		}
+	}
+	return numbers, unit
+}
+
+func inDecibels(unit string) bool { return strings.HasPrefix(strings.ToLower(unit), "db") }
+
+func keyColumn(key batch.Key, values []batch.Value) []string {
+	if !key.Numeric {
+		cells := []string{key.Name}
+		for _, value := range values {
+			cells = append(cells, value.Text)
+		}
+		return cells
+	}
+	numbers, unit := inBestUnit(key, values)
+	cells := []string{figure.Titled(key.Name, unit)}
+	for _, number := range numbers {
+		cells = append(cells, batch.Exact(number))
+	}
+	return cells
+}
+
+func (k *sweptKey) setAxes(key batch.Key, values []batch.Value) {
+	k.axis = figure.Axis{Title: capitalised(k.Words), Names: k.Labels}.Around(nil)
+	if k.Cells = k.axis; !key.Numeric {
+		return
+	}
+	numbers, unit := inBestUnit(key, values)
+	if names := distinctly(numbers, figure.Written); names != nil {
+		title := figure.Titled(k.axis.Title, unitSpelling.Replace(unit))
+		k.Numbers, k.Cells = numbers, figure.Axis{Title: title, Names: names}.Around(nil)
+		k.axis = figure.Axis{Title: title, Log: !inDecibels(unit) && growsByFactors(numbers)}.Around(numbers)
+	}
+}
+
+// growsByFactors reports whether rising numbers span a decade, and lie more evenly on a logarithmic scale.
+func growsByFactors(numbers []float64) bool {
+	if len(numbers) < 3 || numbers[0] <= 0 || numbers[len(numbers)-1] < 10*numbers[0] {
+		return false
+	}
+	low, high, widest, widestInLogs := numbers[0], numbers[len(numbers)-1], 0.0, 0.0
+	for i, next := range numbers[1:] {
+		widest, widestInLogs = max(widest, (next-numbers[i])/(high-low)), max(widestInLogs, math.Log(next/numbers[i])/math.Log(high/low))
+	}
+	return widestInLogs < widest
+}

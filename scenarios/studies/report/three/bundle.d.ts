@@ -1,2 +1,0 @@
-export * from "./entry.js";
-export as namespace THREE;
