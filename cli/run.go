@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ func (c *console) runCommand() *cobra.Command {
 	var webPage reportFlag
 	var trace traceFlags
 	var slots slotFlags
+	var workers int
 	command := &cobra.Command{
 		Use:   "run [SCENARIO]",
 		Short: "Fly a scenario once, and print its metrics",
@@ -26,7 +28,7 @@ func (c *console) runCommand() *cobra.Command {
   skybeam run mine.yaml --set surfaces.ris.switch_time=1ms --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if err := trace.check(command); err != nil {
+			if err := cmp.Or(trace.check(command), checkWorkers(workers)); err != nil {
 				return err
 			}
 			flags.standFor(command, "seed", "seed")
@@ -46,7 +48,7 @@ func (c *console) runCommand() *cobra.Command {
 			}
 			bar, advance := c.flightProgress(scenario, 1)
 			summary, err := webPage.run(command.Context(), scenario, scenarios.Trial{
-				Seed: scenario.Seed, Arm: arms[0], Progress: advance, Trace: trace.path, Detail: trace.detail,
+				Seed: scenario.Seed, Arm: arms[0], Workers: workers, Progress: advance, Trace: trace.path, Detail: trace.detail,
 			})
 			bar.erase()
 			if err != nil {
@@ -61,6 +63,7 @@ func (c *console) runCommand() *cobra.Command {
 	trace.addTo(command)
 	slots.addTo(command, "the %s, as name or name:key=value,key=value")
 	command.Flags().Uint64("seed", 0, "the seed `N`, in place of the scenario's")
+	command.Flags().IntVar(&workers, "workers", runtime.GOMAXPROCS(0), "the most cores, `N`, to use where that pays; it changes no result")
 	return command
 }
 

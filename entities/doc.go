@@ -11,5 +11,6 @@
 //	link      SINR, interference, front ends
 //	world     nodes, panels, routes, sight lines, the link budget
 //
+// frame.go is the plain frame, and batch.go the same for several workers or many terminals.
 // docs/model/loop.md states the rules, and docs/architecture.md follows a probe through the layers.
 package entities

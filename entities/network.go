@@ -10,6 +10,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/mac"
 	"github.com/skybeam-sim/skybeam/entities/score"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -28,6 +29,10 @@ type Setup struct {
 	Labels    traces.Labels // name the policies in their failures
 	Sink      traces.Sink
 	Detail    traces.Detail // of the records; it changes nothing else
+	// Workers is how many cores the run may use; 0 stands for 1. It changes no result.
+	Workers int
+	// End, unless 0, is when the run will be closed, up to which it may measure probes ahead.
+	End sim.Time
 	// LabelHook, if set, is shown each observation beside the truth, to label
 	// training examples. The truth is valid only during the call.
 	LabelHook func(*policies.Observation, oracle.Truth)
@@ -42,6 +47,7 @@ type Network struct {
 	steering   *control.Steering // nil if nothing is controlled
 	schedulers []policies.Scheduler
 	scorer     *score.Scorer
+	batch      *frameBatch // nil for a small run on one core
 }
 
 // NewNetwork builds a run on a scheduler whose clock stands at 0, and schedules
@@ -52,6 +58,11 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 	n.plant = control.Plant{
 		Clock: clock, Spec: &plan.Control, Scratch: link.NewMedium(w, plan.LinkModel()).NewScratch(), Link: control.NewLink(clock, w, &plan.Control.Link, plan.Handoff), Refresh: n.refresh,
 	}
+	if !n.plant.Scratch.Concurrent() {
+		setup.Workers = 1
+	}
+	n.plant.Pool = parallel.NewPool(setup.Workers)
+	n.plant.Scratch.SetWorkers(n.plant.Pool.Workers())
 	site := control.NewSite(w, &plan.Control, plan.Handoff, plan.Threshold())
 	if n.controller, err = control.Open(setup.Link, site); err != nil {
 		return nil, err
@@ -68,7 +79,7 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 			return nil, errors.Join(err, n.closePolicies())
 		}
 	}
-	if err := n.buildMAC(plan, setup.Scheduler); err != nil {
+	if err := n.buildMAC(plan, setup.Scheduler, setup.End); err != nil {
 		return nil, errors.Join(err, n.closePolicies())
 	}
 	n.buildConnections(plan)
@@ -76,14 +87,14 @@ func NewNetwork(plan *Plan, setup Setup, clock sim.Scheduler) (_ *Network, err e
 		Clock: clock, Scratch: n.plant.Scratch, Sink: setup.Sink, Detail: setup.Detail,
 		Energy: score.NewEnergyModel(&plan.Energy, w, hardware, plan.Handoff.Chains()), LabelHook: setup.LabelHook,
 	}, n.plant.MAC, n.plant.Connections)
-	n.plant.Observer = n.scorer
+	n.plant.Observer, n.batch = n.scorer, n.newFrameBatch(n.plant.Pool)
 	n.start(plan.Frame, site)
 	return n, nil
 }
 
-func (n *Network) buildMAC(plan *Plan, scheduler *options.Choice[policies.SchedulerConfig]) (err error) {
+func (n *Network) buildMAC(plan *Plan, scheduler *options.Choice[policies.SchedulerConfig], end sim.Time) (err error) {
 	w := n.world
-	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Probe: plan.Control.Probe, InBand: plan.Control.Link.InBand(), Switching: n.controller.Costs().Switching}
+	config := mac.Config{Clock: n.plant.Clock, Scratch: n.plant.Scratch, Pool: n.plant.Pool, End: end, Probe: plan.Control.Probe, InBand: plan.Control.Link.InBand(), Switching: n.controller.Costs().Switching}
 	for i, station := range w.Stations {
 		spec := plan.Stations[i].Spec
 		cell := mac.CellConfig{Spec: spec.Spec, Chains: spec.Chains(), GroupSwitch: spec.GroupSwitch()}

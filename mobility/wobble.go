@@ -1,6 +1,7 @@
 package mobility
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -36,7 +37,7 @@ const kernelWidth = 6
 type Shake struct {
 	stream             *sim.Stream // nil for a flier that keeps still
 	attitude, position float64     // the noise's deviations
-	spacing            sim.Time    // between knots
+	spacing, period    sim.Time    // between knots, and of a sway
 
 	knot       int64 // the last one, which the rest describes
 	start, end sim.Time
@@ -60,9 +61,13 @@ func (w Wobble) NewShake(seed uint64, name string) *Shake {
 		attitude: float64(w.Attitude) / math.Sqrt(kernelPower),
 		position: float64(w.Position) / math.Sqrt(kernelPower),
 		spacing:  max(1, sim.Seconds(w.Period.Seconds()*math.Sqrt(slopePower/kernelPower)/(2*math.Pi))),
+		period:   w.Period,
 		knot:     math.MinInt64,
 	}
 }
+
+// Period returns the mean time of one sway, which for a flier that keeps still is [sim.Never].
+func (s *Shake) Period() sim.Time { return cmp.Or(s.period, sim.Never) }
 
 // At returns the turn at t as a rotation vector for geo.Frame.Turned, the
 // offset from the track, and that offset's velocity. They depend on t alone.

@@ -28,6 +28,14 @@ type Link interface {
 	Close() error
 }
 
+// Concurrent is a [Link] that does a part of each decision on several cores. No other is ever called from two goroutines at once.
+type Concurrent interface {
+	Link
+	// Prepare is shown each of the observations that Decide is about to get, in any order and for several drones at once.
+	// It may read the site and call its routes' Budget, and must change only what belongs to that drone.
+	Prepare(observation *Observation)
+}
+
 // ProbeShare is the most of a drone's airtime that its probes may take.
 const ProbeShare = 0.5
 

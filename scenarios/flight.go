@@ -27,14 +27,15 @@ type Flight struct {
 // and the trial's Progress play no part. Call [Flight.Finish] when the host stops.
 func (s *Scenario) Start(trial Trial, host sim.Scheduler) (*Flight, error) {
 	g := sim.NewGuest(host)
-	flight, err := s.start(trial, g)
+	flight, err := s.start(trial, g, 0)
 	if err == nil {
 		flight.guest = g
 	}
 	return flight, err
 }
 
-func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
+// start builds a run that will last until some time, or 0 if that is not known.
+func (s *Scenario) start(trial Trial, clock sim.Scheduler, end sim.Time) (*Flight, error) {
 	if slot := s.wasted(trial.Arm); slot != nil {
 		return nil, options.Faultf("", 0, "%s: %s", s.Name, slot.Unused)
 	}
@@ -46,7 +47,7 @@ func (s *Scenario) start(trial Trial, clock sim.Scheduler) (*Flight, error) {
 	}
 	f.network, err = entities.NewNetwork(&s.Plan, entities.Setup{
 		Seed: trial.Seed, Link: configOf(chosen.Link), Precoder: configOf(chosen.Precoder), Trajectory: configOf(chosen.Trajectory), Scheduler: chosen.Scheduler,
-		Labels: f.summary.Labels, Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook,
+		Labels: f.summary.Labels, Sink: sink, Detail: trial.detail(), LabelHook: trial.LabelHook, Workers: trial.Workers, End: end,
 	}, clock)
 	if err != nil {
 		f.discardTrace()

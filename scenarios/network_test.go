@@ -7,7 +7,6 @@ import (
 
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	"github.com/skybeam-sim/skybeam/policies"
-	"github.com/skybeam-sim/skybeam/scenarios"
 )
 
 // twoCells is two stations face to face, 200 m apart, each with drones of its own.
@@ -278,12 +277,4 @@ func TestLeavingOutFaintInterferersStaysWithinTheTolerance(t *testing.T) {
 			near(t, "the SINR", quick.ofDrone(i, "sinr_db"), plain.ofDrone(i, "sinr_db"), 0.05)
 		}
 	}
-}
-
-func BenchmarkSwarm(b *testing.B) {
-	scenario := load(b, "swarm")
-	for b.Loop() {
-		flyArm(b, scenario, scenarios.Arm{})
-	}
-	b.ReportMetric(float64(b.N)*scenario.Duration.Seconds()/b.Elapsed().Seconds(), "×real-time")
 }

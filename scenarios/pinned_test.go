@@ -107,12 +107,16 @@ func (h *recordHash) addValue(v reflect.Value) {
 	}
 }
 
-func pinOf(t *testing.T, run string) pin {
+func loadRun(t *testing.T, run string) *scenarios.Scenario {
 	words := strings.Fields(run)
 	for i, word := range words {
 		words[i] = strings.ReplaceAll(word, ":_", ": ")
 	}
-	scenario, records := load(t, words[0], words[1:]...), new(recordHash)
+	return load(t, words[0], words[1:]...)
+}
+
+func pinOf(t *testing.T, run string) pin {
+	scenario, records := loadRun(t, run), new(recordHash)
 	summary, err := scenario.Run(t.Context(), scenarios.Trial{Seed: scenario.Seed, Sink: records, Detail: traces.Frames})
 	if err != nil {
 		t.Fatal(err)

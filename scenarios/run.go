@@ -13,6 +13,8 @@ import (
 type Trial struct {
 	Seed uint64
 	Arm  // what it leaves nil comes from the scenario
+	// Workers is how many cores the run may use where that pays; 0 stands for 1. It changes no result.
+	Workers int
 	// Progress, if set, is told of each stretch of simulated time that is done.
 	Progress func(sim.Time)
 	// Started, if set, is handed the run once it is built.
@@ -49,7 +51,7 @@ const linksPerStride = 256
 // Run flies the scenario once.
 func (s *Scenario) Run(ctx context.Context, trial Trial) (*Summary, error) {
 	var kernel sim.Kernel
-	flight, err := s.start(trial, &kernel)
+	flight, err := s.start(trial, &kernel, s.Duration)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/mac"
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -36,6 +37,7 @@ type Plant struct {
 	Clock       sim.Scheduler
 	Spec        *Spec
 	Scratch     *link.Scratch
+	Pool        *parallel.Pool
 	MAC         *mac.MAC
 	Connections []*handover.Connection // by terminal
 	Link        *Link

@@ -6,6 +6,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/mac"
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
@@ -19,10 +20,12 @@ type loop struct {
 	site      *Site
 	agents    []agent // by terminal
 	due       *sim.Batch[*agent]
+	preparing *parallel.Loop // over the observations; nil unless the policy is concurrent
 
 	observations []policies.Observation
 	decisions    []policies.Decision
 	probing      []*agent
+	sweeps       mac.Sweeps[*agent]
 }
 
 // agent is where one terminal stands with the policy.
@@ -43,6 +46,13 @@ func (l *loop) Close() error   { return l.policy.Close() }
 func (l *loop) Start(plant *Plant) {
 	l.Plant, l.due, l.agents = plant, sim.NewBatch(plant.Clock, l.decide), make([]agent, len(plant.Connections))
 	plant.MAC.Listener = l
+	if policy, is := l.policy.(policies.Concurrent); is {
+		l.preparing = plant.Pool.NewLoop(func(_, from, to int) {
+			for i := from; i < to; i++ {
+				policy.Prepare(&l.observations[i])
+			}
+		})
+	}
 	for i, connection := range plant.Connections {
 		a := &l.agents[i]
 		a.Connection, a.loop, a.command.agent = connection, l, a
@@ -126,6 +136,9 @@ func (l *loop) decide(due []*agent) {
 		l.observations = append(l.observations, a.observe(now))
 		l.Observer.Observed(&l.observations[len(l.observations)-1])
 	}
+	if l.preparing != nil {
+		l.preparing.Run(len(due))
+	}
 	l.decisions = slices.Grow(l.decisions[:0], len(due))[:len(due)]
 	clear(l.decisions)
 	if err := l.policy.Decide(l.observations, l.decisions); err != nil {
@@ -139,7 +152,7 @@ func (l *loop) decide(due []*agent) {
 			return
 		}
 	}
-	mac.EachSweep(l.probing, func(a *agent) (*mac.Cell, []policies.Beam) { return a.Cell(), a.command.Probes }, align)
+	l.sweeps.Each(l.probing, func(a *agent) (*mac.Cell, []policies.Beam) { return a.Cell(), a.command.Probes }, align)
 	for _, a := range due {
 		if a.waiting {
 			l.Link.Send(&a.command, a.command.Latency)

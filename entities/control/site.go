@@ -22,6 +22,7 @@ type Site struct {
 	budgets  []world.LinkBudget // by route. A station measures its own link to a surface.
 	placed   []placement        // by node: what the routes were last worked out for
 	moved    []bool             // by node
+	mobile   []*world.Node      // those that may yet move or turn
 	grounded []bool             // by route: one of its nodes has left service
 }
 
@@ -58,7 +59,10 @@ func NewSite(w *world.World, spec *Spec, handoff handover.Spec, usable units.DB)
 			}
 		}
 	}
+	s.mobile = w.Nodes
 	s.follow(0)
+	s.mobile = slices.DeleteFunc(slices.Clone(w.Nodes), func(n *world.Node) bool { return n.Still(0) })
+	clear(s.moved)
 	return s
 }
 
@@ -104,11 +108,10 @@ func coarse(box r3.Box) r3.Box {
 // follow brings the site up to date with the nodes that move or turn.
 func (s *Site) follow(now sim.Time) {
 	stirred := false
-	for i, n := range s.world.Nodes {
-		if s.moved[i] = s.placed[i] == (placement{}) || !n.Still(now); s.moved[i] {
-			placed := placement{n.Panels[0].Pose(now), n.Leg(now).Velocity, n.Spin(now), n.Grounded(now)}
-			s.moved[i], s.placed[i], stirred = placed != s.placed[i], placed, stirred || placed != s.placed[i]
-		}
+	for _, n := range s.mobile {
+		placed := placement{n.Panels[0].Pose(now), n.Leg(now).Velocity, n.Spin(now), n.Grounded(now)}
+		s.moved[n.Index], s.placed[n.Index] = placed != s.placed[n.Index], placed
+		stirred = stirred || s.moved[n.Index]
 	}
 	for i := 0; stirred && i < len(s.Routes); i++ {
 		if r := s.world.Routes[i]; s.moved[r.Station.Index] || slices.ContainsFunc(r.Surfaces, func(on *world.Surface) bool { return s.moved[on.Index] }) {

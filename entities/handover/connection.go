@@ -3,6 +3,7 @@ package handover
 import (
 	"github.com/skybeam-sim/skybeam/entities/mac"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/prefetch"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -162,6 +163,12 @@ func (c *Connection) endHandover(outcome traces.Kind) {
 		c.emit(outcome, to, 0)
 	}
 }
+
+// Steady reports whether the link goes on carrying data, so that neither its Commit nor [Connection.Review] would set a timer or emit an event.
+func (c *Connection) Steady() bool { return c.Account.Steady() && c.established && !c.t310.Running() }
+
+// Prefetch has the connection loaded into the cache.
+func (c *Connection) Prefetch() { prefetch.All(c) }
 
 // Review draws the consequences of a new evaluation of the link.
 func (c *Connection) Review() {

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"sync"
+
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/phy/evaluator"
 	"github.com/skybeam-sim/skybeam/phy/rate"
@@ -15,15 +17,21 @@ type Medium struct {
 	// this frame, or nil. It is itself nil where cells don't disturb each other.
 	Scheduled []*Group
 
-	faint float64 // interference over noise that may be left out
+	// AnyDuplex says that some link is evaluated in both directions.
+	AnyDuplex bool
+
+	faint       float64  // interference over noise that may be left out
+	longestSpan sim.Time // for which a link is interpolated or screened
+	screens     bool     // this frame's interferers are
+	frame
 }
 
 // NewMedium returns a medium in which no station sends yet.
 func NewMedium(w *world.World, model Model) *Medium {
-	m := &Medium{World: w, Model: model, faint: faintShare(w.Radio)}
+	m := &Medium{World: w, Model: model, faint: faintShare(w.Radio), longestSpan: longestSpan(w)}
 	_, m.blocks = model.Law.(*rate.Blocks)
 	if w.Radio.Interference && len(w.Stations) > 1 {
-		m.Scheduled = make([]*Group, len(w.Stations))
+		m.Scheduled, m.guards = make([]*Group, len(w.Stations)), make([]sync.Mutex, len(w.Stations))
 	}
 	return m
 }
@@ -40,15 +48,17 @@ type Scratch struct {
 	interference interferenceScratch
 	multiplexer  multiplexer
 	past         *pastWorld // made when first needed
+
+	inFrame      bool             // the evaluation in hand is a frame's, after [Scratch.BeginFrame]
+	ahead        *world.World     // made when first needed
+	aheadTrials  []world.BeamPair // by its route
+	interpolated [3]float64
 }
 
 // NewScratch returns working space for the medium.
 func (m *Medium) NewScratch() *Scratch {
 	band, air := m.World.Radio.Band(), m.World.Plan.Air
-	s := &Scratch{Medium: m, uplink: m.World.Uplink(), evaluator: evaluator.New(band, air), trials: make([]world.BeamPair, len(m.World.Routes))}
-	for i, r := range m.World.Routes {
-		s.trials[i] = r.NewBeamPair()
-	}
+	s := &Scratch{Medium: m, uplink: m.World.Uplink(), evaluator: evaluator.New(band, air), trials: newTrials(m.World)}
 	if m.Scheduled != nil {
 		s.interference.evaluator = evaluator.New(band, air)
 		s.interference.cascade.Evaluator = s.interference.evaluator
@@ -71,8 +81,22 @@ func (s *Scratch) Evaluate(g *Group, now sim.Time) {
 
 // evaluateAlone evaluates a link that has its station's one chain.
 func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
-	scale := s.point(l, now)
-	response := s.evaluator.Evaluate(&l.pair.Station, &l.pair.Link)
+	var response evaluator.Response
+	scale, beamRate, interpolated := 0.0, 0.0, false
+	if s.inFrame && s.longestSpan > 0 {
+		response, beamRate, interpolated = s.interpolate(l, now)
+	} else {
+		l.window.stale = true
+	}
+	if interpolated {
+		sent, noise := l.Terminal.Powers(l.Route.Station, s.uplink)
+		scale = sent / noise
+	} else {
+		scale = s.point(l, now)
+		if response = s.evaluator.Evaluate(&l.pair.Station, &l.pair.Link); len(response.Gains) > 0 {
+			beamRate = l.Terminal.BeamRate(l.Route.Last, now)
+		}
+	}
 	if response.Mean > 1 {
 		scale /= response.Mean // no more can arrive than was sent, however close
 	}
@@ -81,7 +105,7 @@ func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
 		l.Rise = 1 + s.interferenceOverNoise(l, now)
 		scale /= l.Rise
 	}
-	s.assess(l, s.scaled(response.Gains, scale), nil, response.DopplerSpread, 1, now)
+	s.assess(l, s.scaled(response.Gains, scale), nil, response.DopplerSpread, beamRate, 1)
 	l.PilotShare = s.pilotShare(1, l.ChannelRate)
 }
 
@@ -94,7 +118,7 @@ func (s *Scratch) scaled(gains []float64, scale float64) []float64 {
 }
 
 // assess sets a link's quality from its SINR at each frequency, which it may overwrite; see [spectrum] for the residues.
-func (s *Scratch) assess(l *Link, sinrs, residues []float64, dopplerSpread float64, streams int, now sim.Time) {
+func (s *Scratch) assess(l *Link, sinrs, residues []float64, dopplerSpread, beamRate float64, streams int) {
 	if len(sinrs) == 0 {
 		return
 	}
@@ -105,7 +129,7 @@ func (s *Scratch) assess(l *Link, sinrs, residues []float64, dopplerSpread float
 	if s.keeps(l) {
 		l.spectrum.efficiency = efficiency
 	}
-	l.SINR, l.Streams, l.BeamRate = meanOf(sinrs), float64(streams), l.Terminal.BeamRate(l.Route.Last, now)
+	l.SINR, l.Streams, l.BeamRate = meanOf(sinrs), float64(streams), beamRate
 	if l.SINR < s.QOut {
 		return
 	}

@@ -15,11 +15,15 @@ type interferenceScratch struct {
 	cascade   world.Cascade
 	link      [1]*evaluator.Link
 	allowance float64 // watts that may still go unevaluated, for the link in hand
+	traced    bool    // the last coupling took the station's own ray
 }
 
 // interferenceOverNoise returns the power from other cells over the noise, at the receiver
 // of a link that is on air. A digital precoder is taken to spread its power evenly over its chains.
 func (s *Scratch) interferenceOverNoise(victim *Link, now sim.Time) float64 {
+	if s.inFrame && s.screens && !s.uplink && !victim.Route.Active {
+		return s.screenedInterference(victim, now)
+	}
 	home, uplink, watts := victim.Route.Station, s.uplink, 0.0
 	_, noise := victim.Terminal.Powers(home, s.uplink)
 	if victim.Route.Active {
@@ -69,29 +73,45 @@ func faintShare(radio *world.Radio) float64 {
 // it, and the terminal of another cell's: straight through the station's sidelobes, and off the route's surfaces.
 func (s *Scratch) coupled(watts float64, served, other *Link, now sim.Time) float64 {
 	r, t, frontEnd := served.Route, other.Terminal, served.Group.FrontEnd
-	pair, panel, gain := &s.trials[r.Index], t.PanelToward(other.Route.Last.Node, now), 0.0
-	if r.Surface == nil {
-		pair.Steer(r, served.Config.Outgoing, now)
-	} else {
-		pair.SteerAlong(r, r.Hops[0].Ray(now), now)
-		// Two cells take turns on one surface, so they never meet through it.
-		if !r.Meets(other.Route) {
-			pair.PointAt(r, &served.Config, t, panel, now)
-			if gain = s.gainThrough(frontEnd, pair, now); r.Active {
-				gain = s.amplifyStray(gain, watts, served, pair, now)
-			}
-		}
-	}
+	pair, panel, gain := s.steer(served, now), t.PanelToward(other.Route.Last.Node, now), 0.0
+	// Two cells take turns on one surface, so they never meet through it.
+	through, direct := r.Surface != nil && !r.Meets(other.Route), true
 	if s.faint > 0 && !r.Station.Precoded { // the sidelobes of a steered beam have a bound
 		offset := r3.Sub(t.State(now).Position, r.Station.State(now).Position)
 		if most := watts * s.interference.evaluator.FreeSpaceBound(&pair.Station, panel, offset); most <= s.interference.allowance {
-			s.interference.allowance -= most
-			return watts * gain
+			if s.interference.allowance, direct = s.interference.allowance-most, false; !through {
+				return 0
+			}
 		}
 	}
-	pair.Link = t.Channel(&r.Station.Node, now)
-	pair.Link.Drone = panel
-	return watts * (gain + s.gainThrough(frontEnd, pair, now))
+	if lock := s.guard(served, other); lock != nil {
+		lock.Lock()
+		defer lock.Unlock()
+	}
+	if through {
+		pair.PointAt(r, &served.Config, t, panel, now)
+		if gain = s.gainThrough(frontEnd, pair, now); r.Active {
+			gain = s.amplifyStray(gain, watts, served, pair, now)
+		}
+	}
+	if s.interference.traced = direct; direct {
+		pair.Link = t.Channel(&r.Station.Node, now)
+		pair.Link.Drone = panel
+		gain += s.gainThrough(frontEnd, pair, now)
+	}
+	return watts * gain
+}
+
+// steer returns a spare pair of a link's route, whose station has the link's beam.
+func (s *Scratch) steer(l *Link, now sim.Time) *world.BeamPair {
+	r := l.Route
+	pair := &s.trials[r.Index]
+	if r.Surface == nil {
+		pair.Steer(r, l.Config.Outgoing, now)
+	} else {
+		pair.SteerAlong(r, r.Hops[0].Ray(now), now)
+	}
+	return pair
 }
 
 // amplifyStray returns a stray path's gain with that of a link's active surfaces, whose noise on the downlink counts as more of it.

@@ -1,7 +1,10 @@
 package link
 
 import (
+	"unsafe"
+
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/prefetch"
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -14,7 +17,6 @@ type Link struct {
 	Group    *Group       // in which its station serves it
 	Route    *world.Route // the serving one, or the last
 	Beam     policies.Beam
-	Config   world.BeamConfig // of that beam
 
 	Attached    bool // it has a route
 	Interrupted bool // by a handover
@@ -25,7 +27,12 @@ type Link struct {
 	// Boost is by how much of the usual power its beam was stronger in the last frame, as other cells hear it.
 	Boost float64
 
-	spectrum  *spectrum // nil unless some station has a scheduler
+	spectrum *spectrum // nil unless some station has a scheduler
+	screen   screen
+	window   window
+
+	// A link that is interpolated seldom reads the rest.
+	Config    world.BeamConfig // of its beam
 	pair      world.BeamPair
 	amplified phy.Amplified // as of the last evaluation, on a route with active surfaces
 }
@@ -59,12 +66,22 @@ func (l *Link) Serving() policies.Beam {
 
 // Steer sets the link's beam.
 func (l *Link) Steer(beam policies.Beam, config world.BeamConfig) {
-	l.Beam, l.Config = beam, config
+	l.Beam, l.Config, l.window.stale = beam, config, true
 	l.Group.Changed()
 }
 
 // Attach puts the link on a route.
-func (l *Link) Attach(r *world.Route) { l.Route, l.pair, l.Attached = r, r.NewBeamPair(), true }
+func (l *Link) Attach(r *world.Route) {
+	l.Route, l.pair, l.Attached = r, r.NewBeamPair(), true
+	l.window.stale, l.screen.until = true, -1
+	clear(l.screen.shadows)
+}
+
+// Prefetch has the memory loaded that the link points to, and that each frame reads.
+func (l *Link) Prefetch() {
+	prefetch.Head(l.Terminal, unsafe.Offsetof(l.Terminal.Body))
+	prefetch.Slice(l.screen.neighbours)
+}
 
 // Detach takes the link off its route.
 func (l *Link) Detach() { l.Attached, l.Quality = false, Quality{} }

@@ -144,7 +144,7 @@ func (m *multiplexer) record(dopplerSpreads []float64, fresh uint, now sim.Time)
 		if l := m.users[user]; fresh>>user&1 == 1 {
 			sinrs := m.solved[place*m.frequencies:][:m.frequencies]
 			l.SNR, l.Rise = meanOf(sinrs)*m.rises[user], m.rises[user]
-			m.assess(l, sinrs, m.residues[place*m.frequencies:][:m.frequencies], dopplerSpreads[user], len(m.served), now)
+			m.assess(l, sinrs, m.residues[place*m.frequencies:][:m.frequencies], dopplerSpreads[user], l.Terminal.BeamRate(l.Route.Last, now), len(m.served))
 			l.PilotShare = m.pilotShare(len(m.served), m.pilotsASecond)
 			m.turns = append(m.turns, l)
 		}

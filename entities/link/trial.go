@@ -13,10 +13,31 @@ import (
 // TrialGain returns the band's mean power gain that a beam would give a terminal now.
 // Active surfaces count by what they do to its SNR.
 func (s *Scratch) TrialGain(t *world.Terminal, r *world.Route, config *world.BeamConfig, now sim.Time) float64 {
+	return s.trialGain(&s.trials[r.Index], t, r, config, now)
+}
+
+// AppendGainsAhead appends the [Scratch.TrialGain] of some beams at any time before the horizon. It writes to no cache but the terminal's.
+func (s *Scratch) AppendGainsAhead(dst []float64, t *world.Terminal, beams []policies.Beam, at sim.Time) []float64 {
+	routes := s.Ahead().Routes
+	for _, beam := range beams {
+		config := ConfigOf(routes[beam.Route], beam, at)
+		dst = append(dst, s.trialGain(&s.aheadTrials[beam.Route], t, routes[beam.Route], &config, at))
+	}
+	return dst
+}
+
+func newTrials(w *world.World) []world.BeamPair {
+	trials := make([]world.BeamPair, len(w.Routes))
+	for i, r := range w.Routes {
+		trials[i] = r.NewBeamPair()
+	}
+	return trials
+}
+
+func (s *Scratch) trialGain(pair *world.BeamPair, t *world.Terminal, r *world.Route, config *world.BeamConfig, now sim.Time) float64 {
 	if rays := t.Channel(r.Last.Node, now); rays.Rays() == 0 || !t.MayUse(r) {
 		return 0
 	}
-	pair := &s.trials[r.Index]
 	pair.Point(r, config, t, now)
 	return s.boost(pair, t, r, now) * min(1, r.Station.StreamGain*s.evaluator.MeanGain(&pair.Station, &pair.Link))
 }

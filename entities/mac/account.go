@@ -3,10 +3,12 @@ package mac
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/prefetch"
 	"github.com/skybeam-sim/skybeam/phy/rate"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -15,7 +17,6 @@ import (
 // Account is one terminal's airtime, in seconds of its own stream: with several
 // RF chains, one second of the station's is one for each stream.
 type Account struct {
-	link.Link
 	// Deliver is told of the latencies of the bits that are delivered.
 	Deliver traffic.Receiver
 
@@ -42,9 +43,18 @@ type Account struct {
 	transmit    float64 // seconds of the station's in which its beam was on, since the last frame
 
 	usage Usage
-	measurements
 	forwarding
 	powering
+	measured
+
+	// Each frame reads all before the link, and its first part.
+	link.Link
+	measurements
+}
+
+// Prefetch has the memory loaded that each frame reads of the group's first account.
+func (g *Group) Prefetch() {
+	prefetch.Head(g.lead, unsafe.Offsetof(g.lead.Link)+unsafe.Offsetof(g.lead.Link.Config))
 }
 
 // Usage is what an account has booked over a stretch of time.
@@ -63,7 +73,7 @@ type Usage struct {
 }
 
 func (m *MAC) newAccount(t *world.Terminal, bearer traffic.Bearer) *Account {
-	a := &Account{Link: link.Link{Terminal: t}, mac: m, weight: 1, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
+	a := &Account{Link: m.medium.NewLink(t), mac: m, weight: 1, bearer: bearer, saturated: bearer.Demand().Saturated(), advancedTo: m.clock.Now()}
 	a.openMeasurements()
 	if blocks, fail := m.medium.Law.(*rate.Blocks); fail {
 		a.harq = m.newHARQ(blocks, t.Key)
@@ -122,6 +132,11 @@ func (a *Account) Commit() {
 		}
 		a.Cell().demandChanged()
 	}
+}
+
+// Steady reports whether the link is usable as it was, and [Account.Commit] would touch nothing outside its group.
+func (a *Account) Steady() bool {
+	return a.usable && a.Usable() && len(a.mac.relays) == 0 && (!a.probing || a.advancedTo == a.mac.clock.Now() || a.Cell().lending == nil)
 }
 
 // charge has some seconds of the stream's airtime paid before any more data, for so many changes of a pattern.

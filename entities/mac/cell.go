@@ -2,9 +2,11 @@ package mac
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/prefetch"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 )
@@ -163,7 +165,10 @@ func (c *Cell) regroup(unplaced []*Account) {
 // its beams were on in the last. Over time a victim thus meets every beam as often as it would in real slots.
 func (c *Cell) drawScheduled() (scheduled *link.Group) {
 	total := 0.0
-	for _, a := range c.roster {
+	for i, a := range c.roster {
+		if i+4 < len(c.roster) {
+			prefetch.Head(c.roster[i+4], unsafe.Offsetof(a.Link)+unsafe.Offsetof(a.Link.Boost))
+		}
 		a.advance()
 		total += a.transmit
 	}

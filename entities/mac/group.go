@@ -20,6 +20,7 @@ type Group struct {
 	}
 
 	first     [1]*link.Link // holds the links while there is only one
+	lead      *Account      // of the first link
 	regrouped bool          // its members have changed since it was last rerouted
 	taken     float64       // the bits that the airtime granted to it in this frame was worth
 	mean      float64       // recent bits a second
@@ -70,7 +71,7 @@ func (g *Group) PayExtraPilot() {
 
 // reroute follows a change of the group's members or of their routes.
 func (g *Group) reroute() {
-	g.regrouped = false
+	g.regrouped, g.lead = false, g.Cell.mac.AccountOf(g.Links[0])
 	g.Changed()
 	g.divide()
 	if g.Watcher != nil {

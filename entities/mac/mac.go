@@ -6,6 +6,7 @@ import (
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 )
@@ -14,7 +15,10 @@ import (
 type Config struct {
 	Clock   sim.Scheduler
 	Scratch *link.Scratch // for the readings of probes
+	Pool    *parallel.Pool
 	Probe   Probe
+	// End bounds the probes that are measured ahead, since looking at a channel may raise a caveat.
+	End sim.Time
 
 	Cells     []CellConfig     // by station
 	Bearers   []traffic.Bearer // by terminal, but for backhauls
@@ -39,9 +43,11 @@ type MAC struct {
 	Listener ProbeListener
 
 	clock     sim.Scheduler
+	end       sim.Time
 	medium    *link.Medium
 	bandwidth float64
 	prober    prober
+	drawing   *parallel.Loop // of each cell's scheduled group
 
 	turnsOf      []*Turns        // by route
 	passing      []world.Passing // by node: the pattern with which a surface of a chain passes the wave on
@@ -54,9 +60,10 @@ type MAC struct {
 // New returns a MAC in which no terminal has a station yet; see [MAC.Start].
 func New(config Config) *MAC {
 	w := config.Scratch.World
-	m := &MAC{clock: config.Clock, medium: config.Scratch.Medium, bandwidth: float64(w.Radio.Bandwidth), surfaceWatts: config.SurfaceWatts}
+	m := &MAC{clock: config.Clock, end: config.End, medium: config.Scratch.Medium, bandwidth: float64(w.Radio.Bandwidth), surfaceWatts: config.SurfaceWatts}
 	m.reverses = slices.ContainsFunc(config.Bearers, traffic.Bearer.Reverses)
-	m.prober = m.newProber(config.Probe, config.Scratch)
+	m.prober = m.newProber(config.Probe, config.Scratch, config.Pool)
+	m.drawing = config.Pool.NewLoop(func(_, from, to int) { m.draw(from, to) })
 	for i, station := range w.Stations {
 		m.Cells = append(m.Cells, m.newCell(station, config.Cells[i]))
 	}
@@ -68,6 +75,7 @@ func New(config Config) *MAC {
 			m.addRelay(terminal)
 		}
 		m.Accounts[i].Duplex = config.InBand || m.Accounts[i].bearer.Reverses()
+		m.medium.AnyDuplex = m.medium.AnyDuplex || m.Accounts[i].Duplex
 	}
 	return m
 }
@@ -94,13 +102,23 @@ func (m *MAC) BeginFrame(now sim.Time) {
 	for _, r := range m.relays {
 		r.sync()
 	}
-	for i := range m.medium.Scheduled {
-		m.medium.Scheduled[i] = m.Cells[i].drawScheduled()
+	switch cells := len(m.medium.Scheduled); {
+	case cells == 0:
+	case len(m.relays) > 0 || m.medium.World.HasBatteries(): // an account then reads more than its own cell
+		m.draw(0, cells)
+	default:
+		m.drawing.Run(cells)
 	}
 	for _, turns := range m.Turns {
 		for _, user := range turns.users {
 			user.Route.Advance(now)
 		}
+	}
+}
+
+func (m *MAC) draw(from, to int) {
+	for i := from; i < to; i++ {
+		m.medium.Scheduled[i] = m.Cells[i].drawScheduled()
 	}
 }
 

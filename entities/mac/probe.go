@@ -5,6 +5,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/units"
@@ -39,10 +40,20 @@ type prober struct {
 	scratch   *link.Scratch
 	inaudible float64 // an SNR that no noise lifts to the floor
 	ordered   *sim.Batch[*Account]
+	measuring *parallel.Loop // over the listeners of a burst that ends now
+	listeners []*Account
+	sweeps    Sweeps[*Account]
 }
 
-func (m *MAC) newProber(probe Probe, scratch *link.Scratch) prober {
-	return prober{Probe: probe, scratch: scratch, inaudible: (probe.Floor - 6*probe.Noise).Ratio(), ordered: sim.NewBatch(m.clock, startSweeps)}
+func (m *MAC) newProber(probe Probe, scratch *link.Scratch, pool *parallel.Pool) prober {
+	return prober{
+		Probe: probe, scratch: scratch, inaudible: (probe.Floor - 6*probe.Noise).Ratio(), ordered: sim.NewBatch(m.clock, m.startSweeps),
+		measuring: pool.NewLoop(func(worker, from, to int) {
+			for _, a := range m.prober.listeners[from:to] {
+				a.measure(scratch.ForWorker(worker))
+			}
+		}),
+	}
 }
 
 // measurements is a terminal's probes.
@@ -74,10 +85,10 @@ var Unheard = units.DB(math.Inf(-1))
 
 // read takes one probe's reading. Probes always go down, on resources free of
 // interference; on the uplink the controller converts them by the known powers.
-func (a *Account) read(r *world.Route, beam policies.Beam, config *world.BeamConfig, now sim.Time) {
+func (a *Account) read(r *world.Route, beam policies.Beam, gain float64, now sim.Time) {
 	p, t := &a.mac.prober, a.Terminal
 	downlink, reading := float64(r.Station.Spec.Power)/t.Noise, policies.Reading{Beam: beam, At: now, SNR: Unheard}
-	if snr := downlink * p.scratch.TrialGain(t, r, config, now); snr >= p.inaudible && !a.mac.Cells[r.Station.Index].Silent {
+	if snr := downlink * gain; snr >= p.inaudible && !a.mac.Cells[r.Station.Index].Silent {
 		if level := units.Decibels(snr) + p.Noise*units.DB(a.noise.NormFloat64()); level >= p.Floor {
 			if reading.SNR = level; p.scratch.World.Uplink() {
 				reading.SNR += units.Decibels(t.SNRPerGain(r.Station) / downlink)

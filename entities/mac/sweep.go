@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skybeam-sim/skybeam/entities/link"
+	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
 )
@@ -23,8 +24,8 @@ type sweep struct {
 const longestBurst = 2 * sim.Millisecond
 
 // startSweeps sends the probes that were ordered at this instant, once for each distinct list.
-func startSweeps(due []*Account) {
-	EachSweep(due, func(a *Account) (*Cell, []policies.Beam) { return a.Cell(), a.ordered }, func(alike []*Account) {
+func (m *MAC) startSweeps(due []*Account) {
+	m.prober.sweeps.Each(due, func(a *Account) (*Cell, []policies.Beam) { return a.Cell(), a.ordered }, func(alike []*Account) {
 		s := &alike[0].sweep
 		s.listeners, s.left = append(s.listeners[:0], alike...), alike[0].ordered
 		for _, a := range s.listeners {
@@ -40,31 +41,48 @@ func (a *Account) setProbing(probing bool) {
 	a.probing = probing
 }
 
-// EachSweep sorts orders of probes, and visits each set that one sweep serves: of one cell, and with equal lists.
-func EachSweep[Order any](orders []Order, of func(Order) (*Cell, []policies.Beam), visit func(alike []Order)) {
+// Sweeps finds the orders of probes that one sweep serves: those of one cell, with equal lists. Its zero value is ready.
+type Sweeps[Order any] struct{ keys []sweepKey[Order] }
+
+// sweepKey holds what most often tells two orders apart, so that sorting many follows few pointers.
+type sweepKey[Order any] struct {
+	station, first, place int
+	probes                []policies.Beam
+	order                 Order
+}
+
+func (a *sweepKey[Order]) compare(b *sweepKey[Order]) int {
+	if apart := cmp.Or(a.station-b.station, len(a.probes)-len(b.probes), a.first-b.first); apart != 0 {
+		return apart
+	}
+	return compareProbes(a.probes, b.probes)
+}
+
+// Each sorts some orders, and visits each set of them that one sweep serves.
+func (s *Sweeps[Order]) Each(orders []Order, of func(Order) (*Cell, []policies.Beam), visit func(alike []Order)) {
 	if len(orders) == 1 {
 		visit(orders)
 		return
 	}
-	compare := func(a, b Order) int {
-		cellA, probesA := of(a)
-		cellB, probesB := of(b)
-		return cmp.Or(cellA.Station.Index-cellB.Station.Index, compareProbes(probesA, probesB))
+	s.keys = s.keys[:0]
+	for place, order := range orders {
+		cell, probes := of(order)
+		s.keys = append(s.keys, sweepKey[Order]{cell.Station.Index, probes[0].Index, place, probes, order})
 	}
-	slices.SortStableFunc(orders, compare)
-	for len(orders) > 0 {
-		alike := 1
-		for alike < len(orders) && compare(orders[0], orders[alike]) == 0 {
-			alike++
+	slices.SortFunc(s.keys, func(a, b sweepKey[Order]) int { return cmp.Or(a.compare(&b), a.place-b.place) })
+	start := 0
+	for i := range s.keys {
+		if orders[i] = s.keys[i].order; i+1 == len(orders) || s.keys[i].compare(&s.keys[i+1]) != 0 {
+			visit(orders[start : i+1])
+			start = i + 1
 		}
-		visit(orders[:alike])
-		orders = orders[alike:]
 	}
 }
 
+// compareProbes orders lists of one length.
 func compareProbes(a, b []policies.Beam) int {
-	if len(a) != len(b) || &a[0] == &b[0] {
-		return len(a) - len(b)
+	if &a[0] == &b[0] {
+		return 0
 	}
 	for i := range a {
 		if x, y := &a[i], &b[i]; *x != *y {
@@ -93,21 +111,25 @@ func (s *sweep) startBurst() {
 		}
 		s.burst, airtime = append(s.burst, beam), airtime+cost+s.listeners[0].prepare(r)
 	}
-	m.clock.After(sim.Seconds(airtime.Seconds()/share), s.listen)
+	takes := sim.Seconds(airtime.Seconds() / share)
+	for _, a := range s.listeners {
+		a.listening, a.burstEnds, a.gains = s, m.clock.Now()+min(takes, sim.Never), a.gains[:0]
+	}
+	m.clock.After(takes, s.listen)
 }
 
 func (s *sweep) endBurst() {
 	m := s.mac
-	now := m.clock.Now()
-	for _, beam := range s.burst {
-		r := m.medium.World.Routes[beam.Route]
-		config := link.ConfigOf(r, beam, now)
-		for _, a := range s.listeners {
-			a.read(r, beam, &config, now)
-		}
-		if turns := m.TurnsOf(r); turns != nil {
-			s.listeners[0].displace(turns, r)
-		}
+	if p := &m.prober; p.measuring.Spreads(len(s.listeners)) {
+		m.medium.World.Advance(m.clock.Now())
+		p.listeners = s.listeners
+		p.measuring.Run(len(s.listeners))
+		s.read()
+	} else {
+		p.measuring.RunAlone(len(s.listeners), s.read)
+	}
+	for _, a := range s.listeners {
+		a.listening = nil
 	}
 	if len(s.left) > 0 {
 		s.startBurst()
@@ -116,5 +138,28 @@ func (s *sweep) endBurst() {
 	for _, a := range s.listeners {
 		a.setProbing(false)
 		m.Listener.Probed(a.Terminal.Index)
+	}
+}
+
+// read takes the readings of the burst that ends now.
+func (s *sweep) read() {
+	m, now := s.mac, s.mac.clock.Now()
+	for i, beam := range s.burst {
+		r := m.medium.World.Routes[beam.Route]
+		var config world.BeamConfig
+		configured := false
+		for _, a := range s.listeners {
+			if a.hasMeasured() {
+				a.read(r, beam, a.gains[i], now)
+				continue
+			}
+			if !configured {
+				config, configured = link.ConfigOf(r, beam, now), true
+			}
+			a.read(r, beam, m.prober.scratch.TrialGain(a.Terminal, r, &config, now), now)
+		}
+		if turns := m.TurnsOf(r); turns != nil {
+			s.listeners[0].displace(turns, r)
+		}
 	}
 }

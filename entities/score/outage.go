@@ -7,10 +7,21 @@ import (
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
+// Diagnose finds the cause of a terminal's outage, if it has one, for the next call of [Scorer.Evaluated].
+// Workers may call it at once for different terminals, when all routes have been advanced.
+func (k *Scorer) Diagnose(worker, terminal int, now sim.Time) {
+	if c := &k.scores[terminal]; !c.Usable() && !k.relays {
+		if k.searches[worker] == nil {
+			k.searches[worker] = NewSearch(k.Scratch.ForWorker(worker))
+		}
+		c.diagnosed = c.outageCause(k.searches[worker], now)
+	}
+}
+
 // outageCause says why a terminal that has no usable link has none.
-func (c *terminalScore) outageCause(now sim.Time) traces.Cause {
-	qOut := c.scorer.search.QOut
-	if c.Attached && (c.SNR >= qOut && c.scorer.fed(c.Route) || c.wouldDo(c.Route, now)) {
+func (c *terminalScore) outageCause(s *Search, now sim.Time) traces.Cause {
+	qOut := s.QOut
+	if c.Attached && (c.SNR >= qOut && c.scorer.fed(c.Route) || c.wouldDo(s, c.Route, now)) {
 		switch {
 		case !c.Established():
 			return c.attaching()
@@ -19,14 +30,14 @@ func (c *terminalScore) outageCause(now sim.Time) traces.Cause {
 		}
 		return traces.Misaligned
 	}
-	return c.cutOff(now)
+	return c.cutOff(s, now)
 }
 
 // backhaulCause says why a terminal that has a usable link to a relay is cut off from the network, if it is.
 func (c *terminalScore) backhaulCause(now sim.Time) traces.Cause {
 	switch cause := c.scorer.scores[c.Route.Station.Backhaul.Index].cause; cause {
 	case traces.NoPath:
-		return c.cutOff(now)
+		return c.cutOff(c.scorer.search, now)
 	case traces.Access:
 		return traces.Switching
 	default:
@@ -40,11 +51,11 @@ func (k *Scorer) fed(r *world.Route) bool {
 }
 
 // cutOff returns the cause of an outage in which the serving route, if there is one, wouldn't do.
-func (c *terminalScore) cutOff(now sim.Time) traces.Cause {
+func (c *terminalScore) cutOff(s *Search, now sim.Time) traces.Cause {
 	routes := c.scorer.world.Routes
 	// Starting from the route that did last time, one look mostly settles it.
 	for range routes {
-		if r := routes[c.fallback]; (!c.Attached || r != c.Route) && c.wouldDo(r, now) {
+		if r := routes[c.fallback]; (!c.Attached || r != c.Route) && c.wouldDo(s, r, now) {
 			if c.Established() {
 				return traces.Blocked
 			}
@@ -64,8 +75,7 @@ func (c *terminalScore) attaching() traces.Cause {
 }
 
 // wouldDo reports whether some beam of a route would carry data.
-func (c *terminalScore) wouldDo(r *world.Route, now sim.Time) bool {
-	s := c.scorer.search
+func (c *terminalScore) wouldDo(s *Search, r *world.Route, now sim.Time) bool {
 	if r.Ceiling(c.Terminal, now) < s.QOut || !c.scorer.fed(r) {
 		return false
 	}

@@ -1,11 +1,14 @@
 package score
 
 import (
+	"unsafe"
+
 	"github.com/skybeam-sim/skybeam/entities/handover"
 	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/mac"
 	"github.com/skybeam-sim/skybeam/entities/traffic"
 	"github.com/skybeam-sim/skybeam/entities/world"
+	"github.com/skybeam-sim/skybeam/internal/prefetch"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/policies/oracle"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -28,6 +31,7 @@ type Scorer struct {
 	Config
 	*Recorder
 	search     *Search
+	searches   []*Search // by worker, each made when first needed
 	mac        *mac.MAC
 	scores     []terminalScore // by terminal
 	tracer     *tracer         // nil under traces.MetricsOnly
@@ -44,6 +48,7 @@ type terminalScore struct {
 	scorer *Scorer
 
 	cause          traces.Cause
+	diagnosed      traces.Cause // by [Scorer.Diagnose], for the evaluation in hand; or Connected
 	stationsHidden int
 	sampleEnds     sim.Time      // at the first evaluation from then on
 	sample         traces.Sample // so far, but for what its account books
@@ -60,7 +65,7 @@ type terminalScore struct {
 func NewScorer(config Config, m *mac.MAC, connections []*handover.Connection) *Scorer {
 	k := &Scorer{
 		Config: config, Recorder: NewRecorder(config.Scratch.World, config.Clock, config.Sink),
-		search: NewSearch(config.Scratch), mac: m, scores: make([]terminalScore, len(connections)),
+		search: NewSearch(config.Scratch), searches: make([]*Search, config.Scratch.Workers()), mac: m, scores: make([]terminalScore, len(connections)),
 	}
 	for _, station := range k.world.Stations {
 		if station.Donor == nil {
@@ -103,21 +108,45 @@ func (k *Scorer) CrossFeedEdge(r *world.Route, blocked bool) {
 // Evaluated takes a new evaluation of a terminal's link into the score.
 func (k *Scorer) Evaluated(terminal int, now sim.Time) {
 	c := &k.scores[terminal]
-	// Most often a link goes on as it was, within one sample.
-	if s := &c.sample; k.relays || !c.Usable() || s.Cause != traces.Connected || s.Route != c.Beam.Route || s.Shadowed != (c.stationsHidden == k.roots) || now >= c.sampleEnds {
+	if !c.goesOn(now) {
 		c.review(now)
 	}
 	c.sample.Evaluations++
-	if k.tracer != nil && (now == c.sample.Start || k.Detail == traces.Frames) {
+	if c.snapshotDue(now) {
 		k.tracer.evaluated(c, now)
 	}
+}
+
+// goesOn reports whether a link is connected as it was, within one sample, as it most often is.
+func (c *terminalScore) goesOn(now sim.Time) bool {
+	s, k := &c.sample, c.scorer
+	return !k.relays && c.Usable() && s.Cause == traces.Connected && s.Route == c.Beam.Route && s.Shadowed == (c.stationsHidden == k.roots) && now < c.sampleEnds
+}
+
+func (c *terminalScore) snapshotDue(now sim.Time) bool {
+	return c.scorer.tracer != nil && (now == c.sample.Start || c.scorer.Detail == traces.Frames)
+}
+
+// Steady reports whether [Scorer.Evaluated] would emit no record, and touch no other terminal's score.
+func (k *Scorer) Steady(terminal int, now sim.Time) bool {
+	c := &k.scores[terminal]
+	return c.goesOn(now) && !c.snapshotDue(now)
+}
+
+// Prefetch has the part of a terminal's score loaded that each frame reads.
+func (k *Scorer) Prefetch(terminal int) {
+	c := &k.scores[terminal]
+	prefetch.Head(c, unsafe.Offsetof(c.sample)+unsafe.Offsetof(c.sample.Snapshot))
+	prefetch.All(&c.sample.Evaluations)
 }
 
 // review works out the terminal's state, and starts a new sample if that has changed. So do all behind a backhaul whose state has.
 func (c *terminalScore) review(now sim.Time) {
 	k, before := c.scorer, c.cause
 	if c.cause = traces.Connected; !c.Usable() {
-		c.cause = c.outageCause(now)
+		if c.cause, c.diagnosed = c.diagnosed, traces.Connected; c.cause == traces.Connected {
+			c.cause = c.outageCause(k.search, now)
+		}
 	} else if c.Route.Station.Backhaul != nil {
 		c.cause = c.backhaulCause(now)
 	}

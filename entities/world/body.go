@@ -1,11 +1,14 @@
 package world
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/mobility"
 	"github.com/skybeam-sim/skybeam/phy/channel"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 )
 
 // never marks a cache that holds nothing yet.
@@ -56,7 +59,10 @@ func newBody[Spec any](seed uint64, flyer *Flyer[Spec], wobble mobility.Wobble) 
 	}
 	// A track of its own lets a channel look back without rewinding this one.
 	var past follower
+	var lock sync.Mutex // as all of a node's channels share it
 	b.end.PlannedAt = func(t sim.Time) r3.Vec {
+		lock.Lock()
+		defer lock.Unlock()
 		if past.track == nil {
 			past.track = flyer.NewTrack(seed)
 		}
@@ -102,3 +108,6 @@ func (b *Body) Turn(now sim.Time) r3.Vec {
 	b.State(now)
 	return b.turn
 }
+
+// Speed returns the metres a second of the body's planned flight.
+func (b *Body) Speed(now sim.Time) float64 { return geo.Length(b.Leg(now).Velocity) }

@@ -39,7 +39,7 @@ func (t *navigator) drawError() r3.Vec {
 // Fix takes the terminal's next position fix, and returns where it then believes itself to be. A relay believes its plan.
 func (t *Terminal) Fix(now sim.Time) r3.Vec {
 	end := t.State(now)
-	if t.Relay != nil {
+	if t.pointing++; t.Relay != nil {
 		t.navigationError = r3.Sub(end.Planned, end.Position)
 		return end.Planned
 	}

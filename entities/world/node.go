@@ -41,7 +41,7 @@ func newNode[Spec any](w *World, flyer *Flyer[Spec], platform *Platform, mount M
 			n.gimbal.yaws, n.gimbal.rate = true, n.Aircraft.YawRate
 		}
 	}
-	w.batteries = w.batteries || n.battery != nil
+	w.batteries, w.commanded = w.batteries || n.battery != nil, w.commanded || n.Orders != nil
 	return n
 }
 

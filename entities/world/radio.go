@@ -15,7 +15,7 @@ type Radio struct {
 	Subcarriers int         `yaml:"subcarriers" default:"512" min:"1" max:"65536" doc:"Over the band; the drone paper's."`
 	RollOff     float64     `yaml:"roll_off" default:"0.25" min:"0" max:"1" doc:"Of the raised-cosine pulse (assumed)."`
 	Taps        *int        `yaml:"taps" min:"1" max:"65536" doc:"Length of the receiver's window in samples, outside which a ray is lost; as many as there are subcarriers if omitted."`
-	Tolerance   units.DB    `yaml:"tolerance" default:"0.05dB" min:"0dB" max:"3dB" doc:"Error allowed for evaluating fewer frequencies than there are subcarriers; 0dB evaluates all."`
+	Tolerance   units.DB    `yaml:"tolerance" default:"0.05dB" min:"0dB" max:"3dB" doc:"Error allowed for evaluating fewer frequencies than there are subcarriers, for leaving out faint interferers, and for interpolating a large swarm's links in time; 0dB evaluates all."`
 	Squint      bool        `yaml:"squint" default:"true" doc:"Whether beams squint across the band."`
 	NearField   bool        `yaml:"near_field" default:"true" doc:"Whether wavefronts are curved close to a panel."`
 

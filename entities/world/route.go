@@ -100,7 +100,7 @@ func (w *World) addRoutes() {
 		first := &station.Panels[0]
 		direct := Route{
 			Name: station.path(), Station: station, Last: first, Precoded: station.Precoded, unsteady: station.sways || station.Turns(),
-			peakGain: first.Array.PeakGain(0, 0, 1), station: antenna.NewPhasedArray(first.Array, w.Radio.Carrier),
+			peakGain: first.Array.PeakGain(0, 0, 1), station: station.array,
 		}
 		direct.station.Frame = first.facing
 		w.addRoute(direct)
@@ -188,4 +188,13 @@ func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
 		amplitude *= r.Hops[i].Ray(now).Amplitude
 	}
 	return amplitude * amplitude * r.peakGain * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
+}
+
+// FeedCeiling returns a gain that the station and the surfaces together don't exceed, up to where the last hop starts.
+func (r *Route) FeedCeiling(now sim.Time) float64 {
+	gain := r.peakGain
+	for _, hop := range r.Hops {
+		gain *= hop.Ray(now).Amplitude * hop.Ray(now).Amplitude
+	}
+	return gain
 }

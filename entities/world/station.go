@@ -19,7 +19,12 @@ type Station struct {
 	// Donor is the station that feeds a relay, and Backhaul the relay as that station's terminal. Both are nil for other stations.
 	Donor    *Station
 	Backhaul *Terminal
+
+	array antenna.PhasedArray
 }
+
+// PhasedArray returns the station's panel, neither turned nor steered, for reading only.
+func (s *Station) PhasedArray() *antenna.PhasedArray { return &s.array }
 
 // FrontEndPlan is what a station's front end makes of its panel.
 type FrontEndPlan struct {
@@ -39,7 +44,7 @@ func (w *World) addStation(plan *StationPlan) {
 	spec := plan.Spec
 	s := &Station{
 		Node: newNode(w, &plan.Flyer, &spec.Platform, spec.Mounting()), FrontEndPlan: plan.FrontEndPlan, Spec: spec,
-		Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)),
+		Noise: float64(phy.NoisePower(w.Radio.Bandwidth, spec.NoiseFigure)), array: antenna.NewPhasedArray(spec.Array, w.Radio.Carrier),
 	}
 	codebook := antenna.NewCodebook(spec.Array, spec.Oversampling)
 	if plan.Precoded {

@@ -15,14 +15,17 @@ import (
 
 // Terminal is the far end of a link: a drone, a user on the ground or a relay's backhaul, with panels on all sides.
 type Terminal struct {
+	// Each frame reads these, so they lie together.
+	Index    int
+	Spec     *TerminalSpec
+	Noise    float64  // watts, at its receiver
+	Relay    *Station // whose backhaul it is, or nil
+	pointing int
+
 	Body
 	navigator
-	Index     int
 	Name, Key string
-	Spec      *TerminalSpec
-	Noise     float64  // watts, at its receiver
-	PeakGain  float64  // of its panel
-	Relay     *Station // whose backhaul it is, or nil
+	PeakGain  float64 // of its panel
 
 	world   *World
 	heading float64 // its compass's error
@@ -40,6 +43,7 @@ type view struct {
 	tracedAt   sim.Time
 	panel      antenna.PhasedArray
 	facedAt    sim.Time
+	pointing   int         // the terminal's, by which the panel was faced
 	firstPath  [1]phy.Path // holds the paths while there is only one
 }
 
@@ -64,15 +68,17 @@ func (w *World) addTerminal(flyer *Flyer[TerminalSpec]) *Terminal {
 		v := &t.views[i]
 		*v = view{paths: v.firstPath[:0], tracedAt: never, panel: panel, facedAt: never}
 	}
-	w.Terminals, w.batteries = append(w.Terminals, t), w.batteries || t.battery != nil
+	w.Terminals, w.batteries, w.commanded = append(w.Terminals, t), w.batteries || t.battery != nil, w.commanded || t.Orders != nil
 	return t
 }
 
 // MayUse reports whether a route may serve the terminal. Only its donor's serve a backhaul.
-func (t *Terminal) MayUse(r *Route) bool { return t.Relay == nil || t.Relay.Donor == r.Station }
+func (t *Terminal) MayUse(r *Route) bool {
+	return t.Relay == nil || t.Relay.Donor.Index == r.Station.Index
+}
 
 // Carries reports whether the terminal is on that very node, so that there is no channel between them.
-func (t *Terminal) Carries(n *Node) bool { return t.Relay != nil && &t.Relay.Node == n }
+func (t *Terminal) Carries(n *Node) bool { return t.Relay != nil && t.Relay.Index == n.Index }
 
 // viewOf returns the view of a node, with its present rays.
 func (t *Terminal) viewOf(n *Node, now sim.Time) *view {
@@ -137,9 +143,9 @@ func (t *Terminal) AppendPaths(dst []phy.Path, n *Node, now sim.Time) []phy.Path
 // PanelToward returns the terminal's panel, pointed at a node by its own navigation.
 func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 	v := &t.views[n.Index]
-	if v.facedAt != now {
+	if v.facedAt != now || v.pointing != t.pointing {
 		direction, distance := geo.Bearing(r3.Add(t.State(now).Position, t.navigationError), n.State(now).Planned)
-		if v.panel.Focus, v.facedAt = distance, now; t.trimmed {
+		if v.panel.Focus, v.facedAt, v.pointing = distance, now, t.pointing; t.trimmed {
 			v.panel.Frame = t.face(direction)
 		} else {
 			v.panel.Frame = geo.Toward(direction)
@@ -166,9 +172,7 @@ func (t *Terminal) Trim() Trim { return t.trim }
 // SetTrim sets it.
 func (t *Terminal) SetTrim(trim Trim) {
 	t.trim, t.trimmed = trim, t.heading != 0 || trim != Trim{}
-	for i := range t.views {
-		t.views[i].facedAt = never
-	}
+	t.pointing++
 }
 
 // Powers returns the watts with which data to or from a station is sent, and those of its receiver's noise.

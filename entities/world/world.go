@@ -2,6 +2,7 @@ package world
 
 import (
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/spatial/r3"
 
@@ -55,7 +56,7 @@ func (p *Plan) Airspace(donors ...string) r3.Box {
 	return mobility.Bounds(models...)
 }
 
-// World is a plan under one seed. It is not safe for concurrent use.
+// World is a plan under one seed. It is safe for concurrent use only as [World.Advance] says.
 type World struct {
 	Plan  *Plan
 	Radio *Radio
@@ -70,8 +71,11 @@ type World struct {
 
 	uplink      bool
 	batteries   bool // something may leave service
+	commanded   bool // some flight follows orders
+	blockers    []*follower
 	environment channel.Environment
 	caveats     []string
+	caveatLock  sync.Mutex
 }
 
 // New builds a world.
@@ -84,6 +88,7 @@ func New(plan *Plan, seed uint64) *World {
 	}
 	for _, blocker := range plan.Blockers {
 		f := &follower{track: blocker.NewTrack(seed)}
+		w.blockers = append(w.blockers, f)
 		w.environment.Blockers = append(w.environment.Blockers,
 			channel.Blocker{Width: float64(blocker.Spec.Width), Height: float64(blocker.Spec.Height), Centre: f.positionAt})
 	}
@@ -116,6 +121,8 @@ func (w *World) HasBatteries() bool { return w.batteries }
 
 // AddCaveat notes a doubt about the results, once.
 func (w *World) AddCaveat(message string) {
+	w.caveatLock.Lock()
+	defer w.caveatLock.Unlock()
 	if !slices.Contains(w.caveats, message) {
 		w.caveats = append(w.caveats, message)
 	}

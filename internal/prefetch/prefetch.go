@@ -9,3 +9,10 @@ func Head[T any](value *T, bytes uintptr) { lines((*byte)(unsafe.Pointer(value))
 
 // All is [Head] for the whole value.
 func All[T any](value *T) { Head(value, unsafe.Sizeof(*value)) }
+
+// Slice is [Head] for all of a slice's elements.
+func Slice[T any](values []T) {
+	if len(values) > 0 {
+		Head(&values[0], uintptr(len(values))*unsafe.Sizeof(values[0]))
+	}
+}

@@ -18,6 +18,10 @@ type Config interface {
 	NewLeg(env *Environment, link Ends) Leg
 }
 
+// Concurrent is a [Config] whose legs share nothing that they change, and may be asked about times in any order.
+// Several goroutines may then make and use one run's legs at once, each leg on one at a time. Under any other, a run uses one core.
+type Concurrent interface{ Concurrent() }
+
 // Ends names the entities at the ends of a leg, and with them its random streams.
 type Ends struct{ From, To string }
 

@@ -19,6 +19,8 @@ type geometricConfig struct{}
 
 func (*geometricConfig) NewLeg(env *Environment, _ Ends) Leg { return NewGeometric(env) }
 
+func (*geometricConfig) Concurrent() {}
+
 // Geometric is the [Leg] that follows from the scene alone.
 //
 // A ray of length L has the phase −2πL/λ, given modulo 2π. The main ray has the

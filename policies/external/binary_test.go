@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/skybeam-sim/skybeam/internal/parallel"
 	"github.com/skybeam-sim/skybeam/policies/external"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -65,6 +66,28 @@ func TestPhasesAsBytesFlyAsAListDoes(t *testing.T) {
 	list, block := run("list"), run("block")
 	if carried, _ := list.Metrics.Get("throughput_mbps"); !(carried > 0) || list.Fingerprint != block.Fingerprint {
 		t.Errorf("a list carries %v Mb/s and gives %s, and a block gives %s", carried, list.Fingerprint, block.Fingerprint)
+	}
+}
+
+func TestWorkersChangeNothingForAProgram(t *testing.T) {
+	parallel.Always = true
+	defer func() { parallel.Always = false }()
+	scenario, err := scenarios.Load(write(t, t.TempDir(), "hover.yaml", hover), scenarios.Changes{Set: []string{
+		"surfaces.ris.array={columns: 128, rows: 96}", "stations.bs.power=60dBm", "duration=40ms", "drones.scout.count=4", "policies.link=" + child("greet", "focus block 12288"),
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var fingerprints [2]string
+	for i := range fingerprints {
+		summary, err := scenario.Run(t.Context(), scenarios.Trial{Seed: scenario.Seed, Workers: 1 + 2*i})
+		if err != nil {
+			t.Fatal(err)
+		}
+		fingerprints[i] = summary.Fingerprint
+	}
+	if fingerprints[0] != fingerprints[1] {
+		t.Errorf("one worker and three give %v", fingerprints)
 	}
 }
 

@@ -1,6 +1,8 @@
 package pursuit
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/spatial/r2"
 
 	"github.com/skybeam-sim/skybeam/sim"
@@ -61,15 +63,19 @@ func (c *Contact) SearchDue(now, within sim.Time) bool {
 // statePool hands out the beam states of one run.
 type statePool struct {
 	idle BeamState
+	lock sync.Mutex // for [Concurrent]
 	free []*BeamState
 }
 
 func (s *statePool) acquire(c *Contact) {
-	switch last := len(s.free) - 1; {
-	case c.BeamState != &s.idle:
-	case last < 0:
+	if c.BeamState != &s.idle {
+		return
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if last := len(s.free) - 1; last < 0 {
 		c.BeamState = new(BeamState)
-	default:
+	} else {
 		c.BeamState, s.free = s.free[last], s.free[:last]
 		*c.BeamState = BeamState{search: search{cells: c.search.cells[:0]}}
 	}
@@ -77,7 +83,9 @@ func (s *statePool) acquire(c *Contact) {
 
 func (s *statePool) release(c *Contact) {
 	if c.BeamState != &s.idle {
+		s.lock.Lock()
 		c.BeamState, s.free = &s.idle, append(s.free, c.BeamState)
+		s.lock.Unlock()
 	}
 }
 

@@ -62,6 +62,7 @@ type Pursuer struct {
 	askedAt    sim.Time    // when the last period began, or −1 if a search may have outlasted it
 	rounds     int         // of probes of the locked routes, in this period
 	monitoring bool        // the probes are a further round of a route whose cut is imminent
+	begun      bool        // the decision in hand has been prepared
 	roundOver  bool        // the decision in hand has yet to act on a round
 	rest       [2]sim.Time // until when searches of each cost class must wait
 }
@@ -97,10 +98,32 @@ func NewPolicy(site *policies.Site, newGuide func(*Pursuer) Guide) Policy {
 func (policy Policy) Decide(observations []policies.Observation, decisions []policies.Decision) error {
 	for i := range observations {
 		p := &policy[observations[i].Drone]
-		p.begin(&observations[i], &decisions[i])
+		if !p.begun {
+			p.begin(&observations[i], &decisions[i])
+		}
+		p.begun = false
 		p.finish(&decisions[i])
 	}
 	return nil
+}
+
+// Concurrent is a [Policy] whose guides share nothing, so that drones can start their periods at once.
+// Each then sees the others as they were before that instant.
+type Concurrent struct{ Policy }
+
+// Prepare implements [policies.Concurrent]. It leaves to Decide all that changes what the drones share.
+func (c Concurrent) Prepare(seen *policies.Observation) {
+	if p := &c.Policy[seen.Drone]; !seen.Probed && p.Serving == routeOf(seen) {
+		p.begin(seen, nil)
+		p.begun = true
+	}
+}
+
+func routeOf(seen *policies.Observation) int {
+	if !seen.Attached {
+		return Unattached
+	}
+	return seen.Serving.Route
 }
 
 // DecideTogether decides as Decide does, and calls reviewed after every [Guide.Review]
@@ -153,11 +176,8 @@ func (p *Pursuer) Midway(g *Grid, expected *Estimate) sim.Time {
 
 // begin takes a decision as far as the guide's review, if there is one.
 func (p *Pursuer) begin(seen *policies.Observation, decision *policies.Decision) {
-	if p.Now, p.Share, p.Operations = seen.Now, seen.Share, 0; seen.Attached {
-		p.move(seen.Serving.Route)
-	} else {
-		p.move(Unattached)
-	}
+	p.Now, p.Share, p.Operations = seen.Now, seen.Share, 0
+	p.move(routeOf(seen))
 	p.guide.Observe(seen.Report)
 	switch {
 	case !seen.Probed:

@@ -20,9 +20,14 @@ type Config struct {
 
 // NewLink implements [policies.LinkConfig].
 func (c *Config) NewLink(site *policies.Site) (policies.Link, error) {
-	return pursuit.NewPolicy(site, func(p *pursuit.Pursuer) pursuit.Guide {
+	policy := pursuit.NewPolicy(site, func(p *pursuit.Pursuer) pursuit.Guide {
 		return &rule{Config: c, Guide: Guide{Pursuer: p}, rival: pursuit.Unattached}
-	}), nil
+	})
+	const many = 128 // drones, from which the start of a period is worth several cores
+	if len(site.Drones) >= many {
+		return pursuit.Concurrent{Policy: policy}, nil
+	}
+	return policy, nil
 }
 
 // Mapless implements [policies.Mapless].

@@ -100,7 +100,7 @@ func newCourse(redraw Period, env *channel.Environment, link channel.Ends) cours
 
 // follow advances to now, and returns how the ends have moved since the epoch began.
 func (c *course) follow(now sim.Time, from, to *channel.End) motion {
-	if epoch := int64((now + c.lead) / c.period); epoch != c.epoch {
+	if epoch := int64((now + c.lead) / c.period); epoch != c.epoch || now < c.knotTime {
 		c.epoch, c.knotTime = epoch, max(0, sim.Time(epoch)*c.period-c.lead)
 		c.start = fixAt(c.knotTime, from, to)
 		c.knot, c.toKnot = c.start, motion{}

@@ -37,3 +37,12 @@ func refuseReflections(env *channel.Environment) error {
 	return errors.New("this channel model's clusters already stand for reflections, which would count twice; " +
 		"turn reflections off, or use geometric or saleh-valenzuela")
 }
+
+// Concurrent implements [channel.Concurrent].
+func (*SalehValenzuela) Concurrent() {}
+
+// Concurrent implements [channel.Concurrent].
+func (*Cellular) Concurrent() {}
+
+// Concurrent implements [channel.Concurrent].
+func (*DelayLine) Concurrent() {}

@@ -19,6 +19,9 @@ func (m model) NewLeg(env *channel.Environment, link channel.Ends) channel.Leg {
 	return newLeg(env, m[link.From])
 }
 
+// Concurrent implements [channel.Concurrent].
+func (model) Concurrent() {}
+
 // NewFeed implements [channel.Feeder].
 func (m model) NewFeed(env *channel.Environment, link channel.Ends) channel.Feed {
 	return newLeg(env, m[link.From])

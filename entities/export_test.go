@@ -1,0 +1,5 @@
+package entities
+
+import "github.com/skybeam-sim/skybeam/entities/control"
+
+func (n *Network) Plant() *control.Plant { return &n.plant }
