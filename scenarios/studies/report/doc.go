@@ -1,16 +1,16 @@
 // Package report makes one self-contained HTML page of a run, a comparison or a batch.
 //
 // For a run, hand a [Recorder] to it as its sink and then call [Recorder.Page],
-// or give a trace to [OfTrace]. [OfComparison] and [OfBatch] make the others.
+// or give a trace to [OfTrace]. [OfComparison], [OfBatch] and [OfPlacement] make the others.
 //
 // A recorder's memory, and the page's size, have a bound whatever the run's
 // length. Past it, neighbouring records are merged and never dropped: the
 // number of outages and handoffs, the time lost to each cause and the least SNR all stay.
 //
 // The page's script is the files in page/, joined. They share one scope, and
-// 'tsc -p page/jsconfig.json' checks their types.
+// 'npm run --prefix .ci lint' checks their types.
 //
-// A city of over 40,000 corners is drawn on a grid. In a figure's CSV, a name that a spreadsheet
+// In a figure's CSV, a name that a spreadsheet
 // would take for a formula gets an apostrophe in front. A comparison's page flies the first seed
 // again under each policy for its timelines.
 package report
