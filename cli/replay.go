@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skybeam-sim/skybeam/internal/atomicfile"
-	"github.com/skybeam-sim/skybeam/internal/numeral"
 	"github.com/skybeam-sim/skybeam/internal/stats"
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/report"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
 	"github.com/skybeam-sim/skybeam/sim/units"
@@ -29,7 +29,10 @@ type replayFlags struct {
 	slots    slotFlags
 	policies scenarioFlags
 	trace    traceFlags
+	report   reportFlag
 	arm      scenarios.Arm
+	// explainsAll is set if outages are asked for. Otherwise a table explains only the longest.
+	explainsAll bool
 }
 
 // outagesShown is how many a table lists unasked. JSON has none unasked, so that it is the run's own.
@@ -42,10 +45,10 @@ func (c *console) replayCommand() *cobra.Command {
 		Short: "Analyse a trace, or fly its world again under another policy",
 		Example: `  skybeam run downtown --trace run.parquet
   skybeam replay run.parquet --drone drone-3 --from 5s --to 8s --handoffs
-  skybeam replay run.parquet --link position`,
+  skybeam replay run.parquet --link position --report both.html`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			if !c.json && !command.Flags().Changed("outages") {
+			if f.explainsAll = command.Flags().Changed("outages"); !c.json && !f.explainsAll {
 				f.query.Outages = outagesShown
 			}
 			if err := f.read(command); err != nil {
@@ -62,14 +65,14 @@ func (c *console) replayCommand() *cobra.Command {
 			if f.reflies() {
 				return c.refly(command.Context(), trace, &f)
 			}
-			analysis, err := trace.Analyse(command.Context(), f.query)
+			analysis, err := f.analyse(command.Context(), trace)
 			if err != nil {
 				return err
 			}
 			c.warn(analysis.Caveats)
 			return show(c, analysis, func(page *strings.Builder) {
 				writeSummary(page, spanOf(trace, analysis), &analysis.Summary)
-				writeLists(page, analysis)
+				writeLists(page, analysis, f.explainsAll)
 			})
 		},
 	}
@@ -83,11 +86,12 @@ func (f *replayFlags) addTo(command *cobra.Command) {
 	flags.StringVar(&f.to, "to", "", "leave out this `TIME` and what follows")
 	flags.StringVar(&f.query.Drone, "drone", "", "only the drone, user or relay's backhaul of this `NAME`")
 	flags.BoolVar(&f.query.Handoffs, "handoffs", false, "list the handoffs")
-	flags.IntVar(&f.query.Outages, "outages", 0, "list the `N` longest outages with their causes (5 in a table if omitted)")
+	flags.IntVar(&f.query.Outages, "outages", 0, "explain the `N` longest outages (if omitted, a table lists 5 and explains the longest)")
 	flags.StringVar(&f.query.CSV, "csv", "", "write the records to a CSV `FILE`")
 	f.slots.addTo(command, "fly again with this %s")
 	flags.StringArrayVar(&f.policies.define, "define", nil, "name a policy with its options, as `mine=POLICY`")
 	f.trace.addTo(command)
+	f.report.addTo(command)
 }
 
 func (f *replayFlags) reflies() bool { return f.slots.most() > 0 }
@@ -129,7 +133,7 @@ func (f *replayFlags) prepare(c *console, trace *replay.Trace) error {
 	}
 	f.arm = arms[0]
 	c.files.Reads(f.arm.Inputs()...)
-	if err := f.trace.willWrite(c); err != nil || f.query.CSV == "" {
+	if err := errors.Join(f.trace.willWrite(c), f.report.willWrite(c)); err != nil || f.query.CSV == "" {
 		return err
 	}
 	var header bytes.Buffer
@@ -147,13 +151,37 @@ func timeFlag(flag, text string) (sim.Time, error) {
 	return at, nil
 }
 
+// analyse is [replay.Trace.Analyse], and writes the page if one is wanted.
+func (f *replayFlags) analyse(ctx context.Context, trace *replay.Trace) (*replay.Analysis, error) {
+	if f.report.path == "" {
+		return trace.Analyse(ctx, f.query)
+	}
+	page, analysis, err := report.OfAnalysis(ctx, trace, f.query)
+	if err != nil {
+		return nil, err
+	}
+	return analysis, page.Write(f.report.path)
+}
+
+// refly is the same for [replay.Trace.Refly].
+func (f *replayFlags) refly(ctx context.Context, trace *replay.Trace, trial scenarios.Trial) (*replay.Rerun, error) {
+	if f.report.path == "" {
+		return trace.Refly(ctx, trial, f.query)
+	}
+	page, rerun, err := report.OfRerun(ctx, trace, trial, f.query)
+	if err != nil {
+		return nil, err
+	}
+	return rerun, page.Write(f.report.path)
+}
+
 func (c *console) refly(ctx context.Context, trace *replay.Trace, f *replayFlags) error {
 	scenario, err := trace.World()
 	if err != nil {
 		return err
 	}
 	bar, advance := c.flightProgress(scenario, 1)
-	rerun, err := trace.Refly(ctx, scenarios.Trial{Arm: f.arm, Progress: advance, Trace: f.trace.path, Detail: f.trace.detail}, f.query)
+	rerun, err := f.refly(ctx, trace, scenarios.Trial{Arm: f.arm, Progress: advance, Trace: f.trace.path, Detail: f.trace.detail})
 	bar.erase()
 	if err != nil {
 		return err
@@ -162,7 +190,7 @@ func (c *console) refly(ctx context.Context, trace *replay.Trace, f *replayFlags
 	return show(c, rerun, func(page *strings.Builder) {
 		writeHeadline(page, spanOf(trace, &rerun.Analysis), &rerun.Summary)
 		writeRerun(page, rerun)
-		writeLists(page, &rerun.Analysis)
+		writeLists(page, &rerun.Analysis, f.explainsAll)
 	})
 }
 
@@ -176,57 +204,6 @@ func spanOf(trace *replay.Trace, analysis *replay.Analysis) string {
 		return fmt.Sprintf("(%s) %s", *w.Drone, span)
 	}
 	return span
-}
-
-func inSeconds(at replay.Seconds) string { return fixed(sim.Time(at).Seconds(), 6) }
-
-func inMilliseconds(span replay.Seconds) string { return fixed(1e3*sim.Time(span).Seconds(), 3) }
-
-func writeLists(page *strings.Builder, analysis *replay.Analysis) {
-	if analysis.Handoffs != nil {
-		writeHandoffs(page, analysis.Noun(), analysis.Handoffs)
-	}
-	if analysis.Outages != nil {
-		writeOutages(page, analysis.Noun(), analysis.Outages)
-	}
-}
-
-func writeHandoffs(page *strings.Builder, noun string, handoffs []replay.Handoff) {
-	fmt.Fprintf(page, "\n%s\n", numeral.Count(len(handoffs), "handoff"))
-	if len(handoffs) == 0 {
-		return
-	}
-	list := table{textColumns: 4}
-	list.add(noun, "from", "to", "outcome", "at s", "took ms")
-	for _, h := range handoffs {
-		took := inapplicable
-		if h.Duration != nil {
-			took = inMilliseconds(*h.Duration)
-		}
-		if h.PingPong {
-			h.Outcome += ", ping-pong"
-		}
-		list.add(h.Drone, h.From, h.To, h.Outcome, inSeconds(h.Start), took)
-	}
-	list.writeTo(page)
-}
-
-func writeOutages(page *strings.Builder, noun string, outages []replay.Outage) {
-	if len(outages) == 0 {
-		page.WriteString("\nno outage\n")
-		return
-	}
-	page.WriteString("\nlongest outages\n")
-	list := table{textColumns: 2}
-	list.add(noun, "causes, in ms", "at s", "lasted ms")
-	for _, o := range outages {
-		var causes []string
-		for _, share := range o.Causes {
-			causes = append(causes, share.Cause+" "+inMilliseconds(share.Duration))
-		}
-		list.add(o.Drone, strings.Join(causes, ", "), inSeconds(o.Start), inMilliseconds(o.Duration))
-	}
-	list.writeTo(page)
 }
 
 func writeRerun(page *strings.Builder, rerun *replay.Rerun) {
@@ -243,31 +220,5 @@ func writeRerun(page *strings.Builder, rerun *replay.Rerun) {
 		}
 	}
 	metrics.writeTo(page)
-	compared := "decision"
-	if rerun.RoutesOnly {
-		compared = "change of route"
-	}
-	d := rerun.FirstDifference
-	if d == nil {
-		fmt.Fprintf(page, "\nno %s differs\n", compared)
-		return
-	}
-	fmt.Fprintf(page, "\nthe first %s that differs is for %s, in the %s slot\n  recorded: %s\n  replayed: %s\n",
-		compared, d.Drone, d.Slot, describeDecision(d.Recorded), describeDecision(d.Replayed))
-}
-
-func describeDecision(d *replay.Decision) string {
-	if d == nil {
-		return "no further change"
-	}
-	at := fixed(sim.Time(d.Time).Seconds(), 9)
-	switch {
-	case d.Velocity != nil:
-		return fmt.Sprintf("at %s s, velocity %.4g m/s and facing %.4g", at, [3]float64(*d.Velocity), [3]float64(*d.Facing))
-	case d.Pattern != nil:
-		return fmt.Sprintf("at %s s, pattern %d", at, *d.Pattern)
-	case *d.Level > 0:
-		return fmt.Sprintf("at %s s, beam %d of level %d on %s", at, *d.Beam, *d.Level, *d.Route)
-	}
-	return fmt.Sprintf("at %s s, beam %d on %s", at, *d.Beam, *d.Route)
+	fmt.Fprintf(page, "\n%s\n", strings.Join(rerun.DescribeFirstDifference(), "\n  "))
 }

@@ -112,13 +112,11 @@ func (f *reportFlag) run(ctx context.Context, scenario *scenarios.Scenario, tria
 	if f.path == "" {
 		return scenario.Run(ctx, trial)
 	}
-	recorder := report.NewRecorder(scenario)
-	trial.Sink = recorder
-	summary, err := scenario.Run(ctx, trial)
+	page, summary, err := report.OfRun(ctx, scenario, trial)
 	if err != nil {
 		return nil, err
 	}
-	return summary, recorder.Page(summary).Write(f.path)
+	return summary, page.Write(f.path)
 }
 
 func (f *reportFlag) writeComparison(ctx context.Context, c *console, scenario *scenarios.Scenario, settings compare.Settings, result *compare.Result) error {

@@ -20,8 +20,8 @@ const (
 	MetricsOnly Detail = iota
 	// Summary has samples with their snapshots, the world, outages, drops, handoffs, and the decisions that change a route.
 	Summary
-	// Changes adds the decisions that change a beam, precodings, surface
-	// switches, and the probes that led to a change of route. It is the default.
+	// Changes adds the decisions that change a beam or land in an outage, their sweeps, precodings,
+	// surface switches, and the probes that led to a change of route. It is the default.
 	Changes
 	// Decisions adds every decision, and every probe that is heard.
 	Decisions
@@ -113,6 +113,9 @@ const (
 	FrameDelay
 	// Facing gives the normal of the station or surface Node as it turns, as Position, for NoDrone. One at fixed angles has none.
 	Facing
+	// Sweep is the probes of one Route, as their results reach a decision that lands in an outage or changes the route:
+	// Probes, and Seen.Heard of them. Beam, Level and Value are those of the strongest, as for a Probe.
+	Sweep
 	kindCount
 )
 
@@ -122,7 +125,7 @@ var KindNames = [kindCount]string{
 	"outage", "drop", "probe", "decision", "precoding", "surface_switch", "evaluation",
 	"surface_leg", "blocker_leg", "feed_lost", "feed_gained", "station_leg",
 	"manoeuvre", "battery", "separation", "near_miss", "collision", "command_lost",
-	"flow", "frame_delay", "facing",
+	"flow", "frame_delay", "facing", "sweep",
 }
 
 func (k Kind) String() string { return KindNames[k] }

@@ -27,7 +27,7 @@ func (k *Scorer) Decided(terminal int, outcome *control.Outcome) {
 		s.BestBeams++
 	}
 	if k.tracer != nil {
-		k.tracer.decided(terminal, outcome)
+		k.tracer.decided(terminal, outcome, k.scores[terminal].cause != traces.Connected)
 	}
 }
 

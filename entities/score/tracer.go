@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math"
+	"slices"
 
 	"github.com/skybeam-sim/skybeam/entities/control"
 	"github.com/skybeam-sim/skybeam/entities/link"
@@ -23,6 +24,7 @@ type tracer struct {
 	twin    *Search
 	seen    []*policies.Observation // by terminal, the last; nil under the oracle
 	outages []traces.Event          // by terminal, the one under way
+	sweeps  [][]traces.Event        // by terminal, those that its last decision ordered
 	pattern []byte
 }
 
@@ -30,7 +32,7 @@ func (k *Scorer) newTracer() *tracer {
 	k.recordBlockers()
 	t := &tracer{
 		Recorder: k.Recorder, detail: k.Detail, twin: NewSearch(link.NewMedium(k.world.Twin(), k.Scratch.Model).NewScratch()),
-		seen: make([]*policies.Observation, len(k.scores)), outages: make([]traces.Event, len(k.scores)),
+		seen: make([]*policies.Observation, len(k.scores)), outages: make([]traces.Event, len(k.scores)), sweeps: make([][]traces.Event, len(k.scores)),
 	}
 	k.recordFacings(t.twin.World.Nodes)
 	if t.detail >= traces.Changes {
@@ -85,9 +87,16 @@ func (t *tracer) observed(observation *policies.Observation) {
 	*t.seen[observation.Drone] = *observation
 }
 
-func (t *tracer) decided(terminal int, o *control.Outcome) {
+// decided takes a decision as it lands, for a terminal that may be in an outage.
+func (t *tracer) decided(terminal int, o *control.Outcome, out bool) {
 	reroutes := o.Changed && o.Beam.Route != o.Before.Route
-	if wanted := t.detail >= traces.Decisions || o.Changed && t.detail >= traces.Changes || reroutes; !wanted {
+	if t.detail >= traces.Changes {
+		if out || reroutes {
+			t.recordSweeps(terminal)
+		}
+		t.order(terminal, o.Probes)
+	}
+	if wanted := t.detail >= traces.Decisions || (o.Changed || out) && t.detail >= traces.Changes || reroutes; !wanted {
 		return
 	}
 	event := traces.Event{
@@ -105,6 +114,40 @@ func (t *tracer) decided(terminal int, o *control.Outcome) {
 		}
 	}
 	t.recordNow(terminal, event)
+}
+
+// order counts a decision's probes by route, as the policy may reuse their list.
+func (t *tracer) order(terminal int, probes []policies.Beam) {
+	sweeps, last := t.sweeps[terminal][:0], 0
+	for _, beam := range probes {
+		if len(sweeps) == 0 || sweeps[last].Route != beam.Route {
+			if last = slices.IndexFunc(sweeps, func(e traces.Event) bool { return e.Route == beam.Route }); last < 0 {
+				last, sweeps = len(sweeps), append(sweeps, traces.Event{Kind: traces.Sweep, Drone: terminal, Route: beam.Route, Value: math.Inf(-1)})
+			}
+		}
+		sweeps[last].Probes++
+	}
+	t.sweeps[terminal] = sweeps
+}
+
+// recordSweeps records what the terminal's last observation brought of the probes that were ordered.
+func (t *tracer) recordSweeps(terminal int) {
+	seen := t.seen[terminal]
+	if seen == nil || !seen.Probed {
+		return
+	}
+	for _, sweep := range t.sweeps[terminal] {
+		for _, r := range seen.Heard {
+			if r.Beam.Route != sweep.Route {
+				continue
+			}
+			if sweep.Seen.Heard++; float64(r.SNR) > sweep.Value {
+				sweep.Beam, sweep.Level, sweep.Value = r.Beam.Index, r.Beam.Level, float64(r.SNR)
+			}
+		}
+		sweep.At = seen.Now
+		t.Record(sweep)
+	}
 }
 
 func seenIn(o *policies.Observation) traces.Seen {

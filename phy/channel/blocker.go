@@ -34,6 +34,12 @@ func (env *Environment) BlockerLoss(now sim.Time, receiver, arrival r3.Vec) floa
 	return field
 }
 
+// Passes returns the share of its amplitude that the blocker, centred at a point, leaves to a straight ray.
+func (b *Blocker) Passes(centre, from, to r3.Vec, wavelength float64) float64 {
+	arrival, length := geo.Bearing(to, from)
+	return b.leaves(r3.Sub(centre, to), arrival, length, length, wavelength)
+}
+
 // blockersOn returns the share of its amplitude that the blockers leave to a
 // ray of known shape. It is judged unfolded, on its first and last straight legs.
 func (env *Environment) blockersOn(path *phy.Path, now sim.Time, from, to *End, firstLeg, lastLeg float64) float64 {

@@ -57,9 +57,9 @@ func (s *slicer) closeAt(x float64, edges []float64) {
 	}
 }
 
-// upright cuts with the vertical plane. Y is upwards.
-func (s *slicer) upright(r *ray, p *prism) []segment {
-	walls := s.chords[0][:0]
+// wallsAcross fills a list with the distances over the ground at which the ray's vertical plane meets p's walls. More than two are in order.
+func (r *ray) wallsAcross(walls []float64, p *prism) []float64 {
+	walls = walls[:0]
 	for i := range p.walls {
 		if a, b := r.plan(p.walls[i].p), r.plan(p.walls[i].q); (a.Y > 0) != (b.Y > 0) {
 			walls = append(walls, a.X-a.Y/(b.Y-a.Y)*(b.X-a.X))
@@ -68,6 +68,12 @@ func (s *slicer) upright(r *ray, p *prism) []segment {
 	if len(walls) > 2 {
 		slices.Sort(walls)
 	}
+	return walls
+}
+
+// upright cuts with the vertical plane. Y is upwards.
+func (s *slicer) upright(r *ray, p *prism) []segment {
+	walls := r.wallsAcross(s.chords[0], p)
 	corner := func(x, z float64) r2.Vec {
 		return r2.Vec{X: x*r.cos + (z-r.from.Z)*r.sin, Y: (z-r.from.Z)*r.cos - x*r.sin}
 	}

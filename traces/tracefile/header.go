@@ -15,9 +15,9 @@ import (
 
 // Format is the format that this program writes, and the newest that it reads.
 //
-// Format 1 has the same layout. It records first access as switching, which
-// [Reader.Stream] corrects, and its runs were flown under an earlier model.
-const Format = 2
+// All have the same layout. Format 2 has no sweeps, and records no more in an outage than outside one. Format 1 also
+// records first access as switching, which [Reader.Stream] corrects, and its runs were flown under an earlier model.
+const Format = 3
 
 const (
 	magic     = "PAR1"

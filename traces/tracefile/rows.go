@@ -119,6 +119,8 @@ func (r *row) event(e *traces.Event) {
 		r.decibels(colReading, &e.Value)
 	case traces.Decision:
 		r.decision(e)
+	case traces.Sweep:
+		r.sweep(e)
 	case traces.Precoding:
 		r.name(colObject, &r.nodes, &e.Node)
 		r.int(colPattern, &e.Pattern)
@@ -197,6 +199,16 @@ func (r *row) leg(e *traces.Event) {
 
 func (r *row) beam(e *traces.Event) {
 	if r.route(colRoute, &e.Route) {
+		r.int(colBeam, &e.Beam)
+		r.int(colLevel, &e.Level)
+	}
+}
+
+func (r *row) sweep(e *traces.Event) {
+	r.name(colRoute, &r.routes, &e.Route)
+	r.int(colOrdered, &e.Probes)
+	r.int(colHeard, &e.Seen.Heard)
+	if r.decibels(colReading, &e.Value); e.Seen.Heard > 0 {
 		r.int(colBeam, &e.Beam)
 		r.int(colLevel, &e.Level)
 	}

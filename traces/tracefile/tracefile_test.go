@@ -77,6 +77,7 @@ func everyEvent(at sim.Time) []traces.Event {
 		}},
 		{Kind: traces.FlowSample, Node: 1, Until: at + step, Traffic: &traces.Traffic{Frames: 6, Late: 2}},
 		{Kind: traces.FrameDelay, Node: 1, Until: at + 1, Value: 60, Shortest: 1e-3, Longest: 2e-3},
+		{Kind: traces.Sweep, Route: 1, Probes: 9, Beam: 7, Level: 1, Value: 3.5, Seen: traces.Seen{Heard: 2}}, {Kind: traces.Sweep, Probes: 5, Value: silent},
 	}
 	for i := range events {
 		events[i].At = at
@@ -250,7 +251,7 @@ func TestRefusalsGiveTheCause(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"is not a trace":                    []byte("time,x,y,z\n0,0,0,40\n"),
 		"is a Parquet file but not a trace": other.Bytes(),
-		"format 3, which is newer":          forge(t, whole, "skybeam trace 2\n", "skybeam trace 3\n"),
+		"format 4, which is newer":          forge(t, whole, "skybeam trace 3\n", "skybeam trace 4\n"),
 		`names an input "../../`:            forge(t, whole, name, "../../"+name[6:]),
 		`names an input "/tmp/`:             forge(t, whole, name, "/tmp/"+name[5:]),
 		"holds a control character":         forge(t, whole, `"a caveat"`, `"\u001b[m"`),

@@ -21,7 +21,7 @@ type Query struct {
 	To       *sim.Time // nil for the run's end; see [traces.Window]
 	Drone    string    // all if empty
 	Handoffs bool      // list them
-	Outages  int       // list so many of the longest
+	Outages  int       // explain so many of the longest, and as many first accesses
 	CSV      string    // a path to write the records to
 }
 
@@ -29,9 +29,9 @@ type Query struct {
 // those of the part that was asked for, and its hashes those of the whole run.
 type Analysis struct {
 	scenarios.Summary
-	Window   *Window   `json:"window,omitempty"` // nil for the whole run
-	Handoffs []Handoff `json:"handoffs,omitzero"`
-	Outages  []Outage  `json:"outages,omitzero"`
+	Window       *Window   `json:"window,omitempty"` // nil for the whole run
+	Handoffs     []Handoff `json:"handoffs,omitzero"`
+	*Explanation           // nil unless outages were asked for
 }
 
 // Window is a part of a run.
@@ -49,14 +49,13 @@ func (s Seconds) MarshalJSON() ([]byte, error) {
 	return traces.Figure(sim.Time(s).Seconds()).MarshalJSON()
 }
 
-// Analyse answers a query from the records, with no simulation.
-func (t *Trace) Analyse(ctx context.Context, query Query) (*Analysis, error) {
-	return t.analyse(ctx, query)
-}
-
-// analyse is Analyse, and shows all the records to other sinks on the way.
-func (t *Trace) analyse(ctx context.Context, query Query, others ...traces.Sink) (*Analysis, error) {
-	a, err := t.newAnalyser(query)
+// Analyse answers a query from the records, with no simulation. It shows all of them to any other sinks on the way.
+func (t *Trace) Analyse(ctx context.Context, query Query, others ...traces.Sink) (*Analysis, error) {
+	var source Source
+	if query.Outages > 0 {
+		source = t.Source()
+	}
+	a, err := t.newAnalyser(query, source)
 	if err != nil {
 		return nil, err
 	}
@@ -68,23 +67,24 @@ func (t *Trace) analyse(ctx context.Context, query Query, others ...traces.Sink)
 	return a.finish(summary)
 }
 
-// scope is a query's part of a run, in the terms of its records.
-type scope struct {
-	from, to sim.Time
-	drone    int
+// Part is a stretch of a run, with its start but not its end, for one terminal or for [traces.NoDrone].
+type Part struct {
+	From, To sim.Time
+	Drone    int
 }
 
-func (t *Trace) scopeOf(query Query) (scope, error) {
-	s := scope{query.From, min(*cmp.Or(query.To, &t.Duration), t.Duration), traces.NoDrone}
+// PartOf returns the part of the run that a query is about.
+func (t *Trace) PartOf(query Query) (Part, error) {
+	s := Part{query.From, min(*cmp.Or(query.To, &t.Duration), t.Duration), traces.NoDrone}
 	switch {
-	case s.from < 0 || s.from >= t.Duration:
-		return s, options.Faultf(t.Path, 0, "the window starts at %v, outside the run; give a time from 0s to under %v", s.from, t.Duration)
-	case s.to <= s.from:
-		return s, options.Faultf(t.Path, 0, "the window from %v to %v is empty; end it after its start", s.from, s.to)
+	case s.From < 0 || s.From >= t.Duration:
+		return s, options.Faultf(t.Path, 0, "the window starts at %v, outside the run; give a time from 0s to under %v", s.From, t.Duration)
+	case s.To <= s.From:
+		return s, options.Faultf(t.Path, 0, "the window from %v to %v is empty; end it after its start", s.From, s.To)
 	case query.Drone == "":
 		return s, nil
 	}
-	if s.drone = slices.Index(t.Drones, query.Drone); s.drone >= 0 {
+	if s.Drone = slices.Index(t.Drones, query.Drone); s.Drone >= 0 {
 		return s, nil
 	}
 	const mostListed = 8
@@ -97,28 +97,27 @@ func (t *Trace) scopeOf(query Query) (scope, error) {
 
 // analyser answers a query from the records that its sink is handed.
 type analyser struct {
-	scope
+	Part
 	sink      traces.Sink
-	collector *traces.Collector // nil if the scope is the whole run
+	collector *traces.Collector // nil if the part is the whole run
 	handoffs  *handoffList
-	outages   *outageList
+	outages   *Explainer
 	csv       *tracefile.CSV
 	csvFile   *atomicfile.File
 }
 
-func (t *Trace) newAnalyser(query Query) (*analyser, error) {
-	part, err := t.scopeOf(query)
+func (t *Trace) newAnalyser(query Query, source Source) (*analyser, error) {
+	part, err := t.PartOf(query)
 	if err != nil {
 		return nil, err
 	}
-	a, sinks, cast := &analyser{scope: part}, traces.Tee{}, &t.Cast
+	a, sinks, cast := &analyser{Part: part}, traces.Tee{}, &t.Cast
 	if query.Handoffs {
 		a.handoffs = newHandoffList(cast)
 		sinks = append(sinks, a.handoffs)
 	}
 	if query.Outages > 0 {
-		a.outages = newOutageList(cast, query.Outages)
-		sinks = append(sinks, a.outages)
+		a.outages = NewExplainer(source, part, query.Outages)
 	}
 	if query.CSV != "" {
 		if a.csvFile, err = atomicfile.Create(query.CSV); err != nil {
@@ -129,7 +128,10 @@ func (t *Trace) newAnalyser(query Query) (*analyser, error) {
 	}
 	if a.sink = sinks; query.From > 0 || query.To != nil || query.Drone != "" {
 		a.collector = traces.NewCollector(cast.Roster)
-		a.sink = traces.NewWindow(part.from, part.to, part.drone, append(sinks, a.collector))
+		a.sink = traces.NewWindow(part.From, part.To, part.Drone, append(sinks, a.collector))
+	}
+	if a.outages != nil { // it needs what comes before the part, and what happens to backhauls
+		a.sink = traces.Tee{a.sink, a.outages}
 	}
 	return a, nil
 }
@@ -150,7 +152,7 @@ func (a *analyser) finish(whole *scenarios.Summary) (*Analysis, error) {
 		result.Handoffs = a.handoffs.handoffs
 	}
 	if a.outages != nil {
-		result.Outages = a.outages.finish()
+		result.Explanation = a.outages.Finish()
 	}
 	if a.csv == nil {
 		return result, nil
@@ -171,13 +173,13 @@ func (a *analyser) narrow(result *Analysis) {
 	for i := range len(part.Drones) + len(part.Users) + len(part.Backhauls) {
 		part.Terminal(i).World = result.Terminal(i).World
 	}
-	result.Window = &Window{From: Seconds(a.from), To: Seconds(a.to)}
-	if a.drone != traces.NoDrone {
-		one, none := []traces.DroneOutcome{*part.Terminal(a.drone)}, []traces.DroneOutcome{}
+	result.Window = &Window{From: Seconds(a.From), To: Seconds(a.To)}
+	if a.Drone != traces.NoDrone {
+		one, none := []traces.DroneOutcome{*part.Terminal(a.Drone)}, []traces.DroneOutcome{}
 		switch {
-		case a.drone < len(part.Drones):
+		case a.Drone < len(part.Drones):
 			part.Drones, part.Users, part.Backhauls = one, none, none
-		case a.drone < len(part.Drones)+len(part.Users):
+		case a.Drone < len(part.Drones)+len(part.Users):
 			part.Drones, part.Users, part.Backhauls = none, one, none
 		default:
 			part.Drones, part.Users, part.Backhauls = none, none, one

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -35,12 +36,42 @@ type Decision struct {
 	Facing   *geo.Point `json:"facing"`
 }
 
+// DescribeFirstDifference says where the two runs part, and then what each of them did there.
+func (r *Rerun) DescribeFirstDifference() []string {
+	compared, d := "decision", r.FirstDifference
+	if r.RoutesOnly {
+		compared = "change of route"
+	}
+	if d == nil {
+		return []string{"no " + compared + " differs"}
+	}
+	return []string{
+		fmt.Sprintf("the first %s that differs is for %s, in the %s slot", compared, d.Drone, d.Slot), "recorded: " + d.Recorded.describe(), "replayed: " + d.Replayed.describe(),
+	}
+}
+
+func (d *Decision) describe() string {
+	if d == nil {
+		return "no further change"
+	}
+	at := fmt.Sprintf("at %.9f s", sim.Time(d.Time).Seconds())
+	switch {
+	case d.Velocity != nil:
+		return fmt.Sprintf("%s, velocity %.4g m/s and facing %.4g", at, [3]float64(*d.Velocity), [3]float64(*d.Facing))
+	case d.Pattern != nil:
+		return fmt.Sprintf("%s, pattern %d", at, *d.Pattern)
+	case *d.Level > 0:
+		return fmt.Sprintf("%s, beam %d of level %d on %s", at, *d.Beam, *d.Level, *d.Route)
+	}
+	return fmt.Sprintf("%s, beam %d on %s", at, *d.Beam, *d.Route)
+}
+
 // simultaneous is how far rounding on another CPU may move a decision.
 const simultaneous = sim.Nanosecond
 
 // changeFilter is a sink that finds the decisions that both runs have recorded.
 type changeFilter struct {
-	scope
+	Part
 	routesOnly bool
 	found      func(*traces.Event)
 }
@@ -52,7 +83,7 @@ func (f *changeFilter) Event(e *traces.Event) {
 	if f.routesOnly {
 		changes = changes && e.Kind == traces.Decision && e.Route != e.From
 	}
-	if changes && e.At >= f.from && e.At < f.to && (f.drone == traces.NoDrone || f.drone == e.Drone) {
+	if changes && e.At >= f.From && e.At < f.To && (f.Drone == traces.NoDrone || f.Drone == e.Drone) {
 		f.found(e)
 	}
 }

@@ -165,7 +165,7 @@ func TestListsAgreeWithTheMetrics(t *testing.T) {
 	all, err := trace.Analyse(t.Context(), replay.Query{From: 123 * ms, Handoffs: true, Outages: 1000})
 	must(t, err)
 	var out sim.Time
-	for _, outage := range all.Outages {
+	for _, outage := range slices.Concat(all.Outages, all.FirstAccesses) {
 		out += sim.Time(outage.Duration)
 	}
 	if share, _ := all.Metrics.Get("outage_fraction"); share == 0 || math.Abs(out.Seconds()-2*0.877*share) > 1e-12 {

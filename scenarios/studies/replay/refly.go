@@ -33,7 +33,7 @@ type Recorded struct {
 
 // Refly flies the recorded world under a trial's policies, or the recorded ones
 // where it gives none, and answers the query for both runs. The trial's Seed
-// and Sink are not read. A world that this program no longer makes is an [options.Fault],
+// is not read. A world that this program no longer makes is an [options.Fault],
 // but a trace of the earlier model flies under the present one, with a caveat, as long as its drones fly as they did.
 func (t *Trace) Refly(ctx context.Context, trial scenarios.Trial, query Query) (*Rerun, error) {
 	scenario, err := t.World()
@@ -43,13 +43,13 @@ func (t *Trace) Refly(ctx context.Context, trial scenarios.Trial, query Query) (
 	if trial.Arm, err = t.complete(scenario, trial.Arm); err != nil {
 		return nil, err
 	}
-	live, err := t.newAnalyser(query)
+	live, err := t.newAnalyser(query, SourceOf(&scenario.Plan, trial.Detail))
 	if err != nil {
 		return nil, err
 	}
 	defer live.discard()
 	world := newOutline(t.Duration)
-	recorded, err := t.analyse(ctx, Query{From: query.From, To: query.To, Drone: query.Drone}, world)
+	recorded, err := t.Analyse(ctx, Query{From: query.From, To: query.To, Drone: query.Drone}, world)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +73,16 @@ func (t *Trace) Refly(ctx context.Context, trial scenarios.Trial, query Query) (
 
 func (t *Trace) fly(ctx context.Context, scenario *scenarios.Scenario, trial scenarios.Trial, live *analyser, rerun *Rerun) error {
 	var unread error
-	filter := changeFilter{scope: live.scope, routesOnly: rerun.RoutesOnly}
+	filter := changeFilter{Part: live.Part, routesOnly: rerun.RoutesOnly}
 	next, stop := iter.Pull(t.changes(ctx, filter, &unread))
 	defer stop()
 	decisions := &matcher{next: next}
 	filter.found = decisions.match
-	trial.Seed, trial.Sink = t.Seed, traces.Tee{live.sink, &filter}
+	sinks := traces.Tee{live.sink, &filter}
+	if trial.Sink != nil {
+		sinks = append(sinks, trial.Sink)
+	}
+	trial.Seed, trial.Sink = t.Seed, sinks
 	summary, err := scenario.Run(ctx, trial)
 	if err != nil {
 		return err

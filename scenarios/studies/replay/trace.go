@@ -6,6 +6,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -66,6 +67,8 @@ func (t *Trace) explain(err error) error {
 		copies.ReplaceAllString(err.Error(), "*"))
 }
 
+const refusedCity = "the run's city file, so its buildings are not drawn"
+
 // Scenery returns a scenario to draw the run in, and the caveats of the drawing. It is the [Trace.World],
 // unless that is of the earlier model and has a log or a city file that this program refuses.
 func (t *Trace) Scenery() (*scenarios.Scenario, []string, error) {
@@ -76,7 +79,7 @@ func (t *Trace) Scenery() (*scenarios.Scenario, []string, error) {
 	refused := "a flight log of the run, so the flights may not be those that were meant"
 	scenery, err := scenarios.UnpackScenery(&t.Bundle.World, t.Path, t.folder, true)
 	if err != nil {
-		refused = "the run's city file, so its buildings are not drawn"
+		refused = refusedCity
 		scenery, err = scenarios.UnpackScenery(&t.Bundle.World, t.Path, t.folder, false)
 	}
 	if err != nil {
@@ -84,6 +87,28 @@ func (t *Trace) Scenery() (*scenarios.Scenario, []string, error) {
 	}
 	scenery.Duration = t.Duration
 	return scenery, append(slices.Clone(t.Caveats), "this program refuses "+refused+"; replay with --link gives the cause"), nil
+}
+
+// Source returns what an [Explainer] must know of the recorded run. A scenario that can't be loaded is one more thing that it lacks.
+func (t *Trace) Source() Source {
+	source := Source{Cast: t.Cast, Detail: t.Detail, Format: t.Format}
+	scenery, caveats, err := t.Scenery()
+	switch {
+	case err != nil || !t.hasCastOf(scenery):
+		source.Lacks = []string{"This program can't load the trace's scenario, so it names no blocker; replay with --link gives the cause."}
+	case len(caveats) > len(t.Caveats) && strings.Contains(caveats[len(caveats)-1], refusedCity):
+		source.Lacks = []string{"This program can't load the trace's buildings, so it names no blocker; replay with --link gives the cause."}
+	default:
+		source.Plan = &scenery.Plan
+	}
+	return source
+}
+
+// hasCastOf reports whether the records' numbers mean the same in a scenario.
+func (t *Trace) hasCastOf(scenario *scenarios.Scenario) bool {
+	cast := scenario.Plan.Cast()
+	return slices.Equal(cast.Drones, t.Drones) && cast.Backhauls == t.Backhauls &&
+		slices.Equal(cast.Routes, t.Routes) && slices.Equal(cast.Nodes, t.Nodes) && slices.Equal(cast.Blockers, t.Blockers)
 }
 
 // Summary returns what the recorded run returned, from its records.

@@ -49,7 +49,7 @@ func (t *Trace) checkWorld(ctx context.Context, scenario *scenarios.Scenario, re
 
 func (t *Trace) worldDifferences(ctx context.Context, scenario *scenarios.Scenario, recorded *outline) []string {
 	differences := t.WorldCheck.Differences(scenario.Plan.CheckWorld(t.Seed))
-	if cast := scenario.Plan.Cast(); !slices.Equal(cast.Drones, t.Drones) || !slices.Equal(cast.Routes, t.Routes) {
+	if !t.hasCastOf(scenario) {
 		differences = append(differences, castAspect)
 	}
 	var kernel sim.Kernel

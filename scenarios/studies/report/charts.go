@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
 )
 
 // charts returns those of a whole run.
@@ -52,17 +53,42 @@ func distributionChart(name, unit, of string, curves []distribution, note string
 }
 
 // charts returns those of a run's flows.
-func (f *flowsData) charts(w *world) []figure.Panel {
+func (f *flowsData) charts(w *world, part replay.Part) []figure.Panel {
 	charts := distributionChart("delay", "ms", "frames", f.Delays, "The frames or commands that arrived whole, of all flows of one name together.")
 	if len(f.Windows) == 0 {
 		return charts
 	}
 	p := figure.Panel{
 		Name: "window", Title: "TCP's congestion window", Note: "Of up to four flows, read every 100 ms and at each edge of an outage.",
-		X: figure.Axis{Title: "Time (s)", Max: w.Duration}, Y: figure.Axis{Title: "Congestion window (segments)", Zero: true},
+		X: timeAxis(part), Y: figure.Axis{Title: "Congestion window (segments)", Zero: true},
 	}
 	for _, curve := range f.Windows {
 		p.Series = append(p.Series, figure.Series{Name: w.Drones[curve.Drone] + " " + curve.Name, X: curve.Times, Y: curve.Segments})
 	}
 	return append(charts, p)
+}
+
+func timeAxis(part replay.Part) figure.Axis {
+	return figure.Axis{Title: "Time (s)", Min: part.From.Seconds(), Max: part.To.Seconds()}
+}
+
+// charts returns those of the first few fliers that have commands, and that have batteries.
+func (f *fliersData) charts(part replay.Part) []figure.Panel {
+	speeds := figure.Panel{
+		Name: "speed", Title: "Commanded and flown speed", Note: "Of up to three fliers. An airframe's limits and the edges of its box may hold it back.",
+		X: timeAxis(part), Y: figure.Axis{Title: "Speed (m/s)", Zero: true},
+	}
+	charges := figure.Panel{Name: "battery", Title: "Battery", Note: "Of up to six fliers.", X: timeAxis(part), Y: figure.Axis{Title: "Charge left (%)"}}
+	held := func(name string, times, values column) figure.Series {
+		return figure.Series{Name: name, Style: figure.Steps, X: append(figure.Numbers(slices.Clone(times)), part.To.Seconds()), Y: append(figure.Numbers(slices.Clone(values)), values[len(values)-1])}
+	}
+	for _, flier := range f.Listed {
+		if len(flier.Commands["t"]) > 0 && len(flier.Speeds["t"]) > 0 && len(speeds.Series) < 6 {
+			speeds.Series = append(speeds.Series, held(flier.Name+", commanded", flier.Commands["t"], flier.commanded), held(flier.Name+", flown", flier.Speeds["t"], flier.Speeds["speed"]))
+		}
+		if len(flier.Battery["t"]) > 0 && len(charges.Series) < 6 {
+			charges.Series = append(charges.Series, figure.Series{Name: flier.Name, X: figure.Numbers(flier.Battery["t"]), Y: figure.Numbers(flier.Battery["percent"])})
+		}
+	}
+	return slices.DeleteFunc([]figure.Panel{speeds, charges}, func(p figure.Panel) bool { return len(p.Series) == 0 })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
 )
@@ -47,22 +48,25 @@ type windowCurve struct {
 // flowRecorder gathers a [flowsData].
 type flowRecorder struct {
 	roster  traces.Roster
+	only    int      // the terminal that is shown, or traces.NoDrone for all
 	width   sim.Time // of a column
 	delays  map[string]*traces.Latencies
 	windows []*windowCurve
 }
 
-func newFlowRecorder(roster traces.Roster, duration sim.Time) *flowRecorder {
-	r := &flowRecorder{roster: roster, width: duration/windowColumns + 1, delays: map[string]*traces.Latencies{}, windows: []*windowCurve{}}
+func newFlowRecorder(roster traces.Roster, part replay.Part) *flowRecorder {
+	r := &flowRecorder{roster: roster, only: part.Drone, width: (part.To-part.From)/windowColumns + 1, delays: map[string]*traces.Latencies{}, windows: []*windowCurve{}}
 	for drone, flows := range roster.Flows {
 		for i, flow := range flows {
-			if flow.Model == traces.TCPFlow && len(r.windows) < windowsDrawn {
+			if r.shows(drone) && flow.Model == traces.TCPFlow && len(r.windows) < windowsDrawn {
 				r.windows = append(r.windows, &windowCurve{Drone: drone, Name: flow.Name, flow: i, last: -1})
 			}
 		}
 	}
 	return r
 }
+
+func (r *flowRecorder) shows(drone int) bool { return r.only == traces.NoDrone || r.only == drone }
 
 func (r *flowRecorder) add(e *traces.Event) {
 	flows := r.roster.FlowsOf(e.Drone)
@@ -93,6 +97,9 @@ func (r *flowRecorder) finish(outcome *traces.Outcome) *flowsData {
 	data := &flowsData{Delays: []distribution{}, Windows: r.windows}
 	var listed []traces.FlowMetrics
 	for drone, terminal := range slices.Concat(outcome.Drones, outcome.Users) {
+		if !r.shows(drone) {
+			continue
+		}
 		for _, flow := range terminal.Flows {
 			if data.Count++; data.Count <= flowsListed {
 				data.Listed, listed = append(data.Listed, listedFlow{Drone: drone, Name: flow.Name, Direction: flow.Direction}), append(listed, flow.Metrics)

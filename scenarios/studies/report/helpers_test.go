@@ -39,7 +39,7 @@ func saved(t testing.TB, page *Page) (path string, content []byte) {
 	return path, must(os.ReadFile(path))
 }
 
-// pageOfNoise records what packs worst: in each step every drone turns, hands off and is briefly out, all at random.
+// pageOfNoise records what packs worst: in each step every drone turns, hands off, is briefly out and has late frames, all at random.
 func pageOfNoise(scenario *scenarios.Scenario, step sim.Time) *Page {
 	recorder, collector := NewRecorder(scenario), traces.NewCollector(scenario.Plan.Roster())
 	sink, random := traces.Tee{recorder, collector}, rand.New(rand.NewPCG(1, 2))
@@ -51,6 +51,8 @@ func pageOfNoise(scenario *scenarios.Scenario, step sim.Time) *Page {
 			route, position := random.IntN(2), r3.Vec{X: between(-5000, 5000), Y: between(-5000, 5000), Z: between(20, 120)}
 			sink.Event(&traces.Event{Kind: traces.Leg, Drone: drone, At: start, Position: position})
 			sink.Event(&traces.Event{Kind: traces.HandoffStarted, Drone: drone, At: out, Route: route})
+			sink.Event(&traces.Event{Kind: traces.HandoffCompleted + traces.Kind(random.IntN(2)), Drone: drone, At: back, Route: route})
+			recorder.links.timelines.Event(&traces.Event{Kind: traces.FlowSample, Drone: drone, At: out, Until: back, Traffic: &traces.Traffic{Late: float64(random.IntN(9))}})
 			for i, edges := range [][2]sim.Time{{start, out}, {out, back}, {back, start + step}} {
 				snr := between(-8, 40)
 				sink.Sample(&traces.Sample{

@@ -21,7 +21,7 @@ var files embed.FS
 
 // scripts are in the order in which their constants are first needed.
 var scripts = []string{
-	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines", "run", "comparison", "batch", "heat", "start",
+	"data", "words", "elements", "figure", "marks", "axes", "charts", "player", "lane", "timelines", "outages", "why", "fliers", "run", "comparison", "batch", "heat", "start",
 }
 
 // viewScripts come before the last of those, in the pages that have a 3-D view.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/batch"
+	"github.com/skybeam-sim/skybeam/sim"
 )
 
 const (
@@ -114,7 +115,7 @@ func goesToOutages(b *tab, run *runData) {
 	b.do(chromedp.KeyEvent(kb.ArrowLeft))
 	wantAt(1, starts[0], "outage of")
 	b.click(`[data-figure=longest-outages] td button`)
-	wantAt(int(run.Longest["drone"][0]), run.Longest["start"][0], "outage of")
+	wantAt(run.Terminals[0], seconds(sim.Time(run.Why.Outages[0].Start)), "outage of")
 
 	const marks = `document.querySelectorAll("[data-go=outage]").length`
 	all := b.eval(marks)

@@ -46,10 +46,13 @@ func TestThinningHidesNoOutageAndKeepsTheLeastSNR(t *testing.T) {
 		}
 		left := whole.outages.items
 		for _, got := range thinned.outages.items {
-			want := outage{start: left[0].start, end: left[got.count-1].end, count: got.count, first: left[0].first}
-			for _, o := range left[:got.count] {
-				for cause := range o.lost {
-					want.lost[cause] += o.lost[cause]
+			want := outage{start: left[0].start, end: left[got.count-1].end, count: got.count}
+			for _, s := range samples {
+				if s.Cause != traces.Connected && s.Start >= want.start && s.End <= want.end {
+					if want.lost[s.Cause] == 0 {
+						want.order = 10*want.order + int(s.Cause)
+					}
+					want.lost[s.Cause] += s.End - s.Start
 				}
 			}
 			if left = left[got.count:]; got != want {
@@ -89,11 +92,11 @@ func TestAPageAgreesWithTheMetricsAndWithItsTrace(t *testing.T) {
 			t.Errorf("%s takes %g of the time, want %g", cause.Name, got, want)
 		}
 	}
-	if got := floats.Sum(line.Handoffs["count"]); got != metric("handoffs") || got < 2 || run.Outages < 3 {
-		t.Errorf("%g handoffs and %d outages; the metrics have %g handoffs", got, run.Outages, metric("handoffs"))
+	if got := floats.Sum(line.Handoffs["count"]); got != metric("handoffs") || got < 2 || run.Why.OutageCount < 2 {
+		t.Errorf("%g handoffs and %d outages; the metrics have %g handoffs", got, run.Why.OutageCount, metric("handoffs"))
 	}
-	if lengths := run.Longest["length"]; len(lengths) != run.Outages || !slices.IsSortedFunc(lengths, func(a, b float64) int { return cmp.Compare(b, a) }) {
-		t.Errorf("the longest outages last %v", lengths)
+	if listed := run.Why.Outages; len(listed)+1 != len(line.Outages["start"]) || !slices.IsSortedFunc(listed, func(a, b replay.Outage) int { return cmp.Compare(b.Duration, a.Duration) }) {
+		t.Errorf("the longest outages are %v", listed)
 	}
 	for i, snr := range line.Stretches["snr"] {
 		if snr > line.Stretches["best"][i]+0.11 {

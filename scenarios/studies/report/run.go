@@ -4,74 +4,60 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
-
-	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
+	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-// longestShown is how many outages are listed one by one.
-const longestShown = 50
-
-// Recorder is the [traces.Sink] that gathers a run's page. It needs the detail [traces.Summary] or more.
+// Recorder is the [traces.Sink] that gathers a run's page.
 type Recorder struct {
 	scenario                *scenarios.Scenario
-	timelines               *timelines
+	links                   *linkRecorder
 	drones, nodes, blockers []flight
-	rates                   rates
-	latencies               traces.Latencies
-	flows                   *flowRecorder
+	totals                  *totals
+	inPart                  traces.Sink // the totals, behind any window
+	fliers                  *flierRecorder
 	steering                *steering
-
-	onsets  []onset    // by drone, of its latest outage or its next
-	longest []incident // longest first, and the earlier of equals
-	outages int
 }
 
-// onset is how an outage began.
-type onset struct {
-	route    int // that served until then
-	position r3.Vec
-}
-
-type incident struct {
-	outage
-	onset
-	drone int
-}
-
-// NewRecorder returns a recorder for one run of a scenario.
+// NewRecorder returns a recorder for one run of a scenario at the default level of detail. [OfRun] takes any level.
 func NewRecorder(scenario *scenarios.Scenario) *Recorder {
+	return newRecorder(scenario, replay.SourceOf(&scenario.Plan, 0), wholeOf(scenario), 1)
+}
+
+func wholeOf(scenario *scenarios.Scenario) replay.Part {
+	return replay.Part{To: scenario.Duration, Drone: traces.NoDrone}
+}
+
+// newRecorder returns one for a part of a run, on a page that shows the links of so many runs.
+func newRecorder(scenario *scenarios.Scenario, source replay.Source, part replay.Part, runs int) *Recorder {
 	plan, duration, roster := &scenario.Plan, scenario.Duration, scenario.Plan.Roster()
 	r := &Recorder{
-		scenario: scenario, timelines: newTimelines(len(roster.Drones), 1, duration), rates: newRates(len(plan.Drones)),
+		scenario: scenario, links: newLinkRecorder(source, part, runs),
 		drones:   newFlights(len(roster.Drones), waypointRoom, duration),
 		nodes:    newFlights(len(plan.Stations)+len(plan.Surfaces), waypointRoom/16, duration),
 		blockers: newFlights(len(plan.Blockers), waypointRoom/16, duration),
-		onsets:   slices.Repeat([]onset{{route: traces.NoRoute}}, len(roster.Drones)),
-		flows:    newFlowRecorder(roster, duration),
+		totals:   &totals{rates: newRates(len(roster.Drones)), flows: newFlowRecorder(roster, part), served: len(plan.Drones)},
+		fliers:   newFlierRecorder(plan, part),
 		steering: newSteering(plan, duration),
 	}
-	r.timelines.onOutage = r.rank
+	if r.inPart = r.totals; part != wholeOf(scenario) {
+		r.inPart = traces.NewWindow(part.From, part.To, part.Drone, r.totals)
+	}
+	if part.Drone != traces.NoDrone {
+		r.totals.served = len(roster.Drones)
+	}
 	return r
 }
 
 // Sample implements [traces.Sink].
 func (r *Recorder) Sample(s *traces.Sample) {
-	r.timelines.Sample(s)
-	if r.served(s.Drone) {
-		r.rates.add(s)
-	}
-	if s.Cause == traces.Connected {
-		r.onsets[s.Drone].route = s.Route
-	} else if r.timelines.drones[s.Drone].open.start == s.Start {
-		r.onsets[s.Drone].position = s.Position
-	}
+	r.links.Sample(s)
+	r.inPart.Sample(s)
 }
 
 // served tells a drone or a user from a backhaul.
@@ -79,6 +65,9 @@ func (r *Recorder) served(terminal int) bool { return terminal < len(r.scenario.
 
 // Event implements [traces.Sink].
 func (r *Recorder) Event(e *traces.Event) {
+	r.links.Event(e)
+	r.inPart.Event(e)
+	r.fliers.add(e)
 	switch e.Kind {
 	case traces.Leg:
 		r.drones[e.Drone].turn(e)
@@ -86,60 +75,82 @@ func (r *Recorder) Event(e *traces.Event) {
 		r.nodes[e.Node].turn(e)
 	case traces.BlockerLeg:
 		r.blockers[e.Node].turn(e)
-	case traces.Delivery:
-		r.latencies.Add(e.Value, e.Shortest, e.Longest)
-	case traces.FlowSample, traces.FrameDelay:
-		r.flows.add(e)
 	default:
 		r.steering.add(e)
-		r.timelines.Event(e)
 	}
 }
 
-func (r *Recorder) rank(drone int, o outage) {
-	r.outages++
-	place := sort.Search(len(r.longest), func(i int) bool { return r.longest[i].end-r.longest[i].start < o.end-o.start })
-	r.longest = slices.Insert(r.longest, place, incident{o, r.onsets[drone], drone})
-	r.longest = r.longest[:min(len(r.longest), longestShown)]
+// totals is the [traces.Sink] that gathers the distributions and the flows.
+type totals struct {
+	rates     rates
+	latencies traces.Latencies
+	flows     *flowRecorder
+	served    int // the terminals before this one count, which leaves out backhauls unless one was asked for
+}
+
+func (t *totals) Sample(s *traces.Sample) {
+	if s.Drone < t.served {
+		t.rates.add(s)
+	}
+}
+
+func (t *totals) Event(e *traces.Event) {
+	switch e.Kind {
+	case traces.Delivery:
+		t.latencies.Add(e.Value, e.Shortest, e.Longest)
+	case traces.FlowSample, traces.FrameDelay:
+		t.flows.add(e)
+	default:
+	}
 }
 
 type runData struct {
-	World      world          `json:"world"`
-	Scene      scene          `json:"scene"`
-	Track      track          `json:"track"`
-	Longest    table          `json:"longest"`
-	Outages    int            `json:"outages"`
+	World world    `json:"world"`
+	Part  partData `json:"part"`
+	Scene scene    `json:"scene"`
+	linksData
+	Recorded   *recordedData  `json:"recorded"` // nil unless this run is a trace's, flown again
 	ByCause    column         `json:"-"`
 	Throughput []distribution `json:"-"`
 	Latency    []distribution `json:"-"`
 	Charts     []figure.Panel `json:"charts"` // of the three above
 	Flows      *flowsData     `json:"flows"`
+	Fliers     *fliersData    `json:"fliers"`
 }
 
-// Page returns the page of the run that ended with a summary. Call it once.
+type partData struct {
+	From  float64 `json:"from"`
+	To    float64 `json:"to"`
+	Drone int     `json:"drone"`
+}
+
+// Page returns the page of the run that ended with a summary, whose metrics are those of the recorder's part. Call it once.
 func (r *Recorder) Page(summary *scenarios.Summary) *Page {
-	labels := slices.DeleteFunc(summary.Cells(), func(label string) bool { return label == "" })
-	name, policies := strings.Join(labels, ", "), summary.Describe()
+	links, outcome := r.links.finish(nameOf(summary.Labels))
+	part := r.links.part
 	run := &runData{
-		World: worldOf(r.scenario), Track: r.timelines.finish(name, &summary.Outcome),
-		Throughput: r.rates.curves(), Latency: latencyCurves(&r.latencies), Flows: r.flows.finish(&summary.Outcome),
+		World: worldOf(r.scenario), Part: partData{part.From.Seconds(), part.To.Seconds(), part.Drone}, linksData: links,
+		Throughput: r.totals.rates.curves(), Latency: latencyCurves(&r.totals.latencies), Flows: r.totals.flows.finish(outcome), Fliers: r.fliers.finish(),
 	}
-	var longest []outage
-	for _, i := range r.longest {
-		longest = append(longest, i.outage)
-		r.drones[i.drone].pinned = append(r.drones[i.drone].pinned, waypoint{i.start, i.position})
+	for _, o := range run.Why.Outages {
+		r.drones[o.Terminal].pinned = append(r.drones[o.Terminal].pinned, waypoint{sim.Time(o.Start), o.Position})
 	}
-	run.Scene, run.Outages, run.Longest = r.scene(), r.outages, outageTable(longest)
-	run.Longest["drone"] = columnOf(r.longest, func(i *incident) float64 { return float64(i.drone) })
-	run.Longest["route"] = columnOf(r.longest, func(i *incident) float64 { return float64(i.route) })
+	run.Scene = r.scene()
 	run.ByCause = columnOf(run.World.Causes, func(c *cause) float64 { return summary.Metrics[c.metric()] })
 	if run.Charts = run.charts(); run.Flows != nil {
-		run.Flows.Charts = run.Flows.charts(&run.World)
+		run.Flows.Charts = run.Flows.charts(&run.World, part)
 	}
 
+	who, when := traces.DescribeTerminals(len(outcome.Drones), len(outcome.Users)), fmt.Sprint("for ", r.scenario.Duration)
+	if part.Drone != traces.NoDrone {
+		who = run.World.Drones[part.Drone] + " of " + who
+	}
+	if part.To-part.From < r.scenario.Duration {
+		when = fmt.Sprintf("from %v to %v", part.From, part.To)
+	}
 	words := text{
 		Title: summary.Scenario, Caveats: summary.Caveats, Table: [][]string{{"metric", "value", "meaning"}},
-		Subtitle: fmt.Sprintf("%s for %v, seed %d, %s", traces.DescribeTerminals(len(summary.Drones), len(summary.Users)), r.scenario.Duration, summary.Seed, policies),
+		Subtitle: fmt.Sprintf("%s %s, seed %d, %s", who, when, summary.Seed, summary.Describe()),
 	}
 	for _, m := range measuresWhere("", func(metric int) bool { return isFinite(summary.Metrics[metric]) }) {
 		value, _ := summary.Metrics.Get(m.Name)
@@ -151,18 +162,17 @@ func (r *Recorder) Page(summary *scenarios.Summary) *Page {
 	return &Page{words, data{Run: run}}
 }
 
-// OfTrace returns the page of a recorded run: the same as the run itself would have given.
-func OfTrace(ctx context.Context, trace *replay.Trace) (*Page, error) {
-	scenario, caveats, err := trace.Scenery()
+func nameOf(labels scenarios.Labels) string {
+	return strings.Join(slices.DeleteFunc(labels.Cells(), func(label string) bool { return label == "" }), ", ")
+}
+
+// OfRun flies a trial, whose Sink it replaces, and returns the run's page too.
+func OfRun(ctx context.Context, scenario *scenarios.Scenario, trial scenarios.Trial) (*Page, *scenarios.Summary, error) {
+	recorder := newRecorder(scenario, replay.SourceOf(&scenario.Plan, trial.Detail), wholeOf(scenario), 1)
+	trial.Sink = recorder
+	summary, err := scenario.Run(ctx, trial)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	recorder, collector := NewRecorder(scenario), traces.NewCollector(trace.Roster)
-	if err := trace.Stream(ctx, traces.Tee{recorder, collector}); err != nil {
-		return nil, err
-	}
-	return recorder.Page(&scenarios.Summary{
-		Scenario: trace.Scenario, Seed: trace.Seed, Labels: trace.Labels,
-		Caveats: caveats, Outcome: collector.Outcome(),
-	}), nil
+	return recorder.Page(summary), summary, nil
 }

@@ -87,29 +87,51 @@ func (s stretch) with(next stretch) stretch {
 type outage struct {
 	start, end sim.Time
 	count      int
-	first      traces.Cause
+	order      int // a decimal digit for each cause, in the order in which they first appear
 	lost       [len(traces.CauseNames)]sim.Time
+}
+
+func (o *outage) lose(cause traces.Cause, time sim.Time) {
+	if o.lost[cause] == 0 {
+		o.order = 10*o.order + int(cause)
+	}
+	o.lost[cause] += time
 }
 
 func (o outage) begins() sim.Time { return o.start }
 
 func (o outage) with(next outage) outage {
 	o.end, o.count = next.end, o.count+next.count
-	for cause, lost := range next.lost {
-		o.lost[cause] += lost
+	for place := 1_000_000; place > 0; place /= 10 {
+		if cause := next.order / place % 10; cause > 0 {
+			o.lose(traces.Cause(cause), next.lost[cause])
+		}
 	}
 	return o
 }
 
-// handoff is the start of one, or of several with the first one's target.
+// handoff is one, or several with the first one's routes.
 type handoff struct {
-	start        sim.Time
-	route, count int
+	start, end               sim.Time
+	from, route              int
+	count, completed, failed int // the rest are pending
 }
 
 func (h handoff) begins() sim.Time { return h.start }
 
 func (h handoff) with(next handoff) handoff {
-	h.count += next.count
+	h.count, h.completed, h.failed = h.count+next.count, h.completed+next.completed, h.failed+next.failed
 	return h
+}
+
+// lateness is the frames or commands that were late or lost in one sample or several.
+type lateness struct {
+	start, end sim.Time
+	count      float64
+}
+
+func (l lateness) begins() sim.Time { return l.start }
+
+func (l lateness) with(next lateness) lateness {
+	return lateness{l.start, next.end, l.count + next.count}
 }

@@ -9,11 +9,11 @@ import pyarrow.parquet
 path = sys.argv[1]
 footer = pyarrow.parquet.read_metadata(path)
 assert footer.num_row_groups > 15, footer
-assert footer.metadata[b"skybeam.format"] == b"2", footer.metadata
+assert footer.metadata[b"skybeam.format"] == b"3", footer.metadata
 
 for table in pandas.read_parquet(path), duckdb.read_parquet(path).df():
     samples = table[table.record == "sample"]
-    assert len(table) == 200 * 35, len(table)
+    assert len(table) == 200 * 38, len(table)
     assert list(table.columns[:3]) == ["record", "time_s", "duration_s"]
     assert list(samples.time_ps) == [step * 1_000_000_001 for step in range(200)]
     assert samples.delivered_bits.sum() == 200 * 1000

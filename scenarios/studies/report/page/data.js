@@ -6,11 +6,12 @@
  * @typedef {{t: number, x: number, y: number, z: number}} Waypoint
  * @typedef {{start: number, end: number, route: number, snr: number|null, least: number|null, best: number|null,
  *   lost: number, shadow: number}} Stretch The last two are shares of its time.
- * @typedef {{start: number, length: number, count: number, first: number} & Record<string, number>} Outage
- *   With the cause that it began with, and the time lost to each.
- * @typedef {{start: number, count: number, route: number}} Handoff
- * @typedef {{stretches: Table, outages: Table, handoffs: Table, merged: boolean, throughput: number, outage: number}} PackedTimeline
- * @typedef {{stretches: Stretch[], outages: Outage[], handoffs: Handoff[], listed: Outage[]}} Timeline
+ * @typedef {{start: number, length: number, count: number, order: number} & Record<string, number>} Outage
+ *   With the time lost to each cause. The digits of its order count the causes from 1, as they first appear.
+ * @typedef {{start: number, count: number, from: number, route: number, took: number, failed: number, pending: number}} Handoff
+ * @typedef {{start: number, length: number, count: number}} Lateness Of frames or commands.
+ * @typedef {{start: number, stretches: Table, outages: Table, handoffs: Table, late: Table, merged: boolean, throughput: number, outage: number}} PackedTimeline
+ * @typedef {{stretches: Stretch[], outages: Outage[], handoffs: Handoff[], late: Lateness[], listed: Outage[]}} Timeline
  *   Those listed are among the longest of the run, and exact even if the others are merged.
  * @typedef {{name: string, nodes: number[]}} Route Its station, and then its surfaces.
  * @typedef {{name: string, meaning: string}} Cause
@@ -45,8 +46,8 @@ const unpacked = new WeakMap();
 function unpack(packed) {
   let timeline = unpacked.get(packed);
   if (!timeline) {
-    timeline = {stretches: rowsOf(packed.stretches), outages: rowsOf(packed.outages), handoffs: rowsOf(packed.handoffs), listed: []};
-    timeline.stretches.forEach((stretch, i, all) => stretch.start = i ? all[i - 1].end : 0);
+    timeline = {stretches: rowsOf(packed.stretches), outages: rowsOf(packed.outages), handoffs: rowsOf(packed.handoffs), late: rowsOf(packed.late), listed: []};
+    timeline.stretches.forEach((stretch, i, all) => stretch.start = i ? all[i - 1].end : packed.start);
     unpacked.set(packed, timeline);
   }
   return timeline;

@@ -8,6 +8,8 @@ const bestStyle = {stroke: "#b4bcc6", "stroke-width": 4};
 const trackStyles = [{stroke: ink, "stroke-width": 1.3}, {stroke: "#9c2a8c", "stroke-width": 1.8, "stroke-dasharray": "5 2"}];
 const outageStyle = {stroke: alarm, "stroke-width": 2.2, "stroke-linecap": "round"};
 const handoffStyle = {fill: "#fff", stroke: ink, "stroke-width": 1.2};
+const failedStyle = {fill: alarm, stroke: ink, "stroke-width": 1.2}, pendingStyle = {...handoffStyle, "stroke-dasharray": "2 1.5"};
+const lateStyle = {fill: "#e69f00", stroke: ink, "stroke-width": 0.7};
 
 /** @param {LaneSetup} setup */
 const laneHeight = setup => laneHeading + setup.plotHeight + setup.tracks.length * trackHeight + 6;
@@ -18,7 +20,7 @@ function lane(setup, drone, top) {
   const y = linearScale(...setup.snr, bottom, top + laneHeading, 24);
   const across = (/** @type {number} */ time) => clamp(x.at(time), x.from, x.to);
   const shown = tracks.map(track => unpack(track.timelines[drone]).stretches.filter(s => s.end >= player.from && s.start <= player.to));
-  const element = svg("g", {tabindex: 0, role: "group", "data-drone": drone, "aria-label": `${world.drones[drone]}; arrow keys step through its outages and handoffs`},
+  const element = svg("g", {tabindex: 0, role: "group", "data-drone": drone, "aria-label": `${world.drones[drone]}; Enter chooses it, and arrow keys step through its outages and handoffs`},
     svg("rect", {x: x.from, y: y.to, width: x.to - x.from, height: setup.plotHeight, fill: "#fff", stroke: rule, "data-go": "time"}),
     laneTitle(setup, drone, top + 13),
     svg("g", {"pointer-events": "none"},
@@ -32,7 +34,8 @@ function lane(setup, drone, top) {
   tracks.forEach((track, i) => {
     const row = bottom + i * trackHeight, timeline = unpack(track.timelines[drone]);
     if (tracks.length > 1) element.append(label("AB"[i], x.from - 14, row + 23, {"font-weight": "bold", "text-anchor": "middle"}));
-    element.append(routeStrip(world, shown[i], across, row + 13), handoffMarks(setup, timeline, row + 19), outageMarks(setup, timeline, y, row + 6));
+    element.append(svg("g", {"data-track": i}, routeStrip(world, shown[i], across, row + 13), lateMarks(setup, timeline, bottom - 5 - 10 * (tracks.length - 1 - i), tracks.length > 1 ? `${"AB"[i]}: ` : ""),
+      handoffMarks(setup, timeline, row + 19), outageMarks(setup, timeline, y, row + 6)));
   });
   return element;
 }
@@ -43,7 +46,8 @@ function laneTitle({world, player, tracks, x}, drone, y) {
   const paired = own.length > 1, cramped = paired && x.to < 500;
   const figures = own.map((t, i) => [paired ? `${"AB"[i]}: ` : "", cramped ? "" : `${number(t.throughput)} Mb/s, `, `${number(100 * t.outage)}% out`].join("")).join("; ");
   const name = shortened(world.drones[drone], 0.9 * (x.to - x.from - widthOf(figures)) - 14);
-  return svg("g", {}, label(name, x.from, y, {"font-weight": "bold"}), label(figures, x.to, y, {"text-anchor": "end", fill: faint}),
+  return svg("g", {"data-go": "drone"}, svg("rect", {class: "aid", x: x.from - 16, y: y - 13, width: x.to - x.from + 16, height: laneHeading, fill: "transparent"}),
+    label(name, x.from, y, {"font-weight": "bold"}), label(figures, x.to, y, {"text-anchor": "end", fill: faint}),
     drone === player.drone ? mark("m-3-5l8 5-8 5z", x.from - 10, y - 4, {class: "aid"}) : "");
 }
 
@@ -109,9 +113,18 @@ const target = (kind, text, time, x, y, sign) => svg("g", {"data-go": kind, "dat
 /** @param {LaneSetup} setup @param {Timeline} timeline @param {number} row */
 function handoffMarks(setup, timeline, row) {
   return svg("g", {}, ...clusters(setup, timeline.handoffs).map(group => {
-    const {start, route} = group[0], count = sum(group.map(handoff => handoff.count)), x = setup.x.at(start);
-    const text = count === 1 ? `handoff to ${routeName(setup.world, route)} at ${instant(start)}` : `${counted(count, "handoff")} from ${instant(start)}`;
-    return target("handoff", text, start, x, row, mark(shapes.diamond, x, row, handoffStyle));
+    const failed = group.find(handoff => handoff.failed > 0), {start} = failed ?? group[0], x = setup.x.at(group[0].start);
+    const sign = failed ? mark(shapes.wedge, x, row, failedStyle) : mark(shapes.diamond, x, row, group.every(h => h.pending === h.count) ? pendingStyle : handoffStyle);
+    return target(failed ? "failed-handoff" : "handoff", describeHandoffs(setup.world, group), start, x, row, sign);
+  }));
+}
+
+/** @param {LaneSetup} setup @param {Timeline} timeline @param {number} row @param {string} whose */
+function lateMarks(setup, timeline, row, whose) {
+  return svg("g", {}, ...clusters(setup, timeline.late).map(group => {
+    const {start} = group[0], last = group[group.length - 1], count = sum(group.map(late => late.count)), x = clamp(setup.x.at(start), setup.x.from, setup.x.to);
+    const text = `${whose}${count.toLocaleString("en-GB")} late or lost ${count === 1 ? "frame or command" : "frames or commands"} from ${instant(start)} to ${instant(last.start + last.length)}`;
+    return target("late", text, start, x, row, mark(shapes.triangle, x, row, lateStyle));
   }));
 }
 

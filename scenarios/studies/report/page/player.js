@@ -7,8 +7,6 @@
  */
 
 class Player {
-  time = 0;
-  from = 0;
   drone = 0;
   playing = false;
   frame = 0;
@@ -21,17 +19,22 @@ class Player {
   /** @type {(() => void)[]} */
   onMark = [];
 
-  /** @param {number} duration */
-  constructor(duration) {
-    this.duration = this.to = duration;
+  /** Called when the user stops at an instant, with the track that led there if one did. @type {((track?: Track) => void)[]} */
+  onStop = [];
+
+  /** @param {number} end @param {number} start */
+  constructor(end, start = 0) {
+    this.start = this.from = this.time = start;
+    this.end = this.to = end;
+    this.duration = end - start;
   }
 
   /** @param {number} time */
   seek(time, drone = this.drone, span = this.to - this.from) {
-    this.time = clamp(time, 0, this.duration);
+    this.time = clamp(time, this.start, this.end);
     const moved = Math.abs(span - (this.to - this.from)) > 1e-9 || this.time < this.from || this.time > this.to;
     if (moved) {
-      this.from = clamp(this.time - span * (this.playing ? 0.1 : 0.5), 0, this.duration - span);
+      this.from = clamp(this.time - span * (this.playing ? 0.1 : 0.5), this.start, this.end - span);
       this.to = Math.max(this.from + span, this.time);
     }
     if (moved || drone !== this.drone) {
@@ -41,10 +44,11 @@ class Player {
     this.onTime.forEach(listener => listener());
   }
 
-  /** Stops at an instant of a drone's. @param {number} time @param {number} drone */
-  goTo(time, drone) {
+  /** Stops at an instant of a drone's. @param {number} time @param {number} drone @param {Track} [track] */
+  goTo(time, drone, track) {
     this.playing = false;
     this.seek(time, drone);
+    this.onStop.forEach(listener => listener(track));
   }
 
   /** @param {Marked|null} marked */
@@ -66,25 +70,34 @@ class Player {
     const step = () => {
       if (!this.playing) return;
       const now = performance.now(), time = this.time + speed() * (now - last) / 1000;
-      [last, this.playing, this.frame] = [now, time < this.duration, requestAnimationFrame(step)];
+      [last, this.playing, this.frame] = [now, time < this.end, requestAnimationFrame(step)];
       this.seek(time);
     };
-    this.seek(this.playing && this.time >= this.duration ? 0 : this.time);
+    this.seek(this.playing && this.time >= this.end ? this.start : this.time);
     step();
   }
 }
+
+/** The share of the span in view by which each key moves the slider. */
+const sliderSteps = new Map([["ArrowRight", 0.01], ["ArrowUp", 0.01], ["ArrowLeft", -0.01], ["ArrowDown", -0.01], ["PageUp", 0.1], ["PageDown", -0.1]]);
 
 /** @param {Element} parent @param {Player} player @param {() => string} status */
 function transport(parent, player, status) {
   const bar = box(parent, "card transport"), controls = box(bar, "controls");
   const speeds = [0.01, 0.1, 1, 10, 100, 1000].filter(speed => speed <= Math.max(1, player.duration / 2));
   const play = button("Play", () => player.toggle(() => speeds[speed.selectedIndex]), {class: "play"});
-  const slider = html("input", {type: "range", min: 0, max: String(player.duration), step: "any", "aria-label": "Time"});
+  const slider = html("input", {type: "range", min: String(player.start), max: String(player.end), step: "any", "aria-label": "Time"});
   const zoomOut = button("Zoom out", () => player.zoom(1 / 4)), output = html("output");
   controls.append(play, slider, button("Zoom in", () => player.zoom(4)), zoomOut);
   const speed = menu(controls, "Speed", speeds.map(value => `${value}×`), () => {}, speeds.findLastIndex(value => value <= Math.max(1, player.duration / 30)));
   bar.append(output);
   slider.addEventListener("input", () => player.seek(slider.valueAsNumber));
+  slider.addEventListener("keydown", event => {
+    const share = sliderSteps.get(event.key);
+    if (!share) return;
+    event.preventDefault();
+    player.seek(player.time + share * (player.to - player.from));
+  });
   player.onTime.push(() => {
     slider.value = String(player.time);
     slider.ariaValueText = instant(player.time);

@@ -1,26 +1,35 @@
 // The page of one run.
 
 /**
- * @typedef {{world: World, scene: Scene, track: Track, longest: Table, outages: number, charts: Panel[], flows: Flows|null}} Run
+ * @typedef {Links & {world: World, part: {from: number, to: number, drone: number}, scene: Scene, charts: Panel[], flows: Flows|null, fliers: Fliers|null,
+ *   recorded: (Links & {parting: {time: number, drone: number}|null})|null}} Run
  * @typedef {{listed: {drone: number, name: string, direction: string, values: (number|null)[]}[], count: number,
  *   metrics: {name: string, title: string, unit: string, scale: number}[], charts: Panel[]}} Flows
  */
 
 /** @param {Element} main @param {Run} run */
 function showRun(main, run) {
-  const {world, track} = run, player = new Player(world.duration), section = main.appendChild(html("section"));
-  /** @type {Outage[]} */
-  const longest = rowsOf(run.longest);
-  for (const outage of longest) unpack(track.timelines[outage.drone]).listed.push(outage);
-  transport(section, player, () => `${world.drones[player.drone]}: ${describeLink(world, track.timelines[player.drone], player.time)}`);
-  const pair = box(section, "pair"), left = box(pair, "stack");
-  const {page} = timelinesFigure(pair, world, player, () => [track], "SNR against the best possible", 8);
-  cityFigure(left, world, run.scene, track, player, page);
-  longestOutages(left, run, longest, player);
-  const worstLoss = longest.find(outage => outage.route >= 0); // first access tells little
-  player.seek(worstLoss?.start ?? world.duration / 2, worstLoss?.drone);
+  const {world, part, track, recorded} = run, player = new Player(part.to, part.from), section = main.appendChild(html("section"));
+  const runs = recorded ? [recorded, run] : [run], tracks = runs.map(links => links.track), parting = recorded?.parting;
+  transport(section, player, () => world.drones[player.drone] +
+    tracks.map(own => `${recorded ? `\n${own.name}` : ""}: ${describeLink(world, own.timelines[player.drone], player.time)}`).join(""));
+  const pair = box(section, "pair"), left = box(pair, "stack"), right = box(pair, "stack"), view = box(left, "stack");
+  const {page} = timelinesFigure(left, world, player, () => tracks, recorded ? "SNR as recorded and as replayed" : "SNR against the best possible", recorded ? 4 : 8,
+    {only: part.drone, parting: parting?.time});
+  cityFigure(view, world, run.scene, track, player, page);
+  if (recorded) view.append(html("p", {class: "note"}, `The flights and beams are those ${track.name}.`));
+  const longest = showOutages(right, world, runs, player);
+  if (run.fliers) showFliers(section, run.fliers, player);
+  if (parting) {
+    const goToParting = () => player.goTo(parting.time, parting.drone < 0 ? player.drone : parting.drone);
+    section.querySelector(".transport .controls")?.append(button("Where they part", goToParting, {"data-go": "parting"}));
+    goToParting();
+  } else {
+    player.goTo(longest?.start ?? (part.from + part.to) / 2, longest?.drone ?? player.drone);
+  }
 
-  main.append(html("h2", {}, "Over the whole run"));
+  const whose = part.drone < 0 ? "" : `, for ${world.drones[part.drone]}`, span = player.duration < world.duration ? `From ${instant(part.from)} to ${instant(part.to)}` : "Over the whole run";
+  main.append(html("h2", {}, `${span}${whose}${recorded ? `, as ${track.name}` : ""}`));
   const grid = box(main, "grid fit");
   for (const panel of run.charts) chartFigure(grid, panel);
   if (!run.charts.some(panel => panel.name === "latency")) main.append(html("p", {class: "note"}, "There is no distribution of latency, as no queued traffic was delivered: full-buffer traffic has none."));
@@ -43,16 +52,3 @@ function showFlows(main, world, {listed, count, metrics, charts}) {
 
 /** @param {"td"|"th"} tag @param {Child[]} children */
 const tableRow = (tag, children) => html("tr", {}, ...children.map(child => html(tag, {}, child)));
-
-/** @param {Element} parent @param {Run} run @param {Outage[]} rows @param {Player} player */
-function longestOutages(parent, {world, outages}, rows, player) {
-  const title = rows.length < outages ? `The ${rows.length} longest of ${counted(outages, "outage")}` : `${counted(outages, "outage")}, longest first`;
-  const table = html("table", {}, tableRow("th", ["from", world.noun, "length", "lost route", "causes"]), ...rows.map(o => tableRow("td", [
-    button(instant(o.start), () => player.goTo(o.start, o.drone), {"aria-label": `Go to ${world.drones[o.drone]}: ${describeOutage(world, o)}`}),
-    shortened(world.drones[o.drone], 150), duration(o.length), o.route < 0 ? "none yet" : shortened(routeName(world, o.route), 150), causesOf(world, o)])));
-  const csv = () => [["drone", "start_s", "length_s", "lost_route", "first_cause", ...world.causes.map(cause => `${cause.name}_s`)],
-    ...rows.map(o => [world.drones[o.drone], o.start, o.length, world.routes[o.route]?.name, world.causes[o.first].name, ...world.causes.map(cause => o[cause.name])])];
-  parent.append(html("figure", {class: "card", "data-figure": "longest-outages"},
-    html("figcaption", {}, html("h3", {}, rows.length ? title : "No outage"), csvButton("longest-outages", title, csv)),
-    rows.length ? html("div", {class: "scroll"}, table) : ""));
-}

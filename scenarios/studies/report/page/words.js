@@ -30,8 +30,16 @@ const routeName = (world, route) => world.routes[route]?.name ?? "no route";
 
 /** @param {World} world @param {Outage} outage */
 function causesOf(world, outage) {
-  const first = world.causes[outage.first], others = world.causes.filter(cause => cause !== first && outage[cause.name] > 0);
-  return others.length ? [first, ...others].map(cause => `${causeTitle(cause)} ${duration(outage[cause.name])}`).join(", ") : causeTitle(first);
+  const causes = [...String(outage.order)].map(digit => world.causes[Number(digit) - 1]);
+  return causes.length > 1 ? causes.map(cause => `${causeTitle(cause)} ${duration(outage[cause.name])}`).join(", ") : causeTitle(causes[0]);
+}
+
+/** @param {World} world @param {Handoff[]} group */
+function describeHandoffs(world, group) {
+  const {start, from, route, took} = group[0], [count, failed, pending] = [sum(group.map(h => h.count)), sum(group.map(h => h.failed)), sum(group.map(h => h.pending))];
+  if (count > 1) return `${counted(count, "handoff")} from ${instant(start)}: ${count - failed - pending} completed, ${failed} failed${pending ? `, ${pending} pending` : ""}`;
+  const outcome = pending ? "pending" : `${failed ? "failed" : "completed"} after ${duration(took)}`;
+  return `handoff from ${routeName(world, from)} to ${routeName(world, route)} at ${instant(start)}: ${outcome}`;
 }
 
 /** @param {World} world @param {Outage} outage */
@@ -43,10 +51,11 @@ function describeOutage(world, outage) {
 
 /** @param {World} world @param {PackedTimeline} packed @param {number} time */
 function describeLink(world, packed, time) {
-  const {stretch, outage, out} = linkAt(unpack(packed), time);
-  if (outage && out) return describeOutage(world, outage);
+  const {stretch, outage, out} = linkAt(unpack(packed), time), handoffs = unpack(packed).handoffs.filter(h => h.start === time);
+  const handoff = handoffs.length ? `; ${describeHandoffs(world, handoffs)}` : "";
+  if (outage && out) return describeOutage(world, outage) + handoff;
   const parts = [`${packed.merged ? "mostly " : ""}on ${routeName(world, stretch.route)}`];
   if (stretch.snr !== null) parts.push(`SNR ${number(stretch.snr)} dB${stretch.best === null ? "" : ` (best possible ${number(stretch.best)} dB)`}`);
   if (stretch.shadow >= 0.5) parts.push(world.relays.length ? "no station in sight but for relays" : "no station in sight");
-  return parts.join(", ") + (outage ? `; ${describeOutage(world, outage)}` : "");
+  return parts.join(", ") + (outage ? `; ${describeOutage(world, outage)}` : "") + handoff;
 }
