@@ -18,6 +18,7 @@ const (
 	namesWidth  = 0.36 * innerWidth
 	valuesWidth = 32 // of the figures at the right of rows
 	seriesPitch = 9  // within a row
+	ticksDepth  = 16
 	sampleWidth = 22 // in a legend
 )
 
@@ -25,6 +26,7 @@ const (
 type layout struct {
 	Panel
 	title, subtitle []string
+	across          []string // the title of X, for which the library would waste room on a log axis
 	axes            *plot.Plot
 	keys            []key
 	head, body      vg.Length // the heights above the axes, and of them
@@ -63,15 +65,17 @@ func layOut(p Panel) layout {
 		l.addSeries()
 	}
 	if p.inRows() {
-		frame = vg.Point{X: innerWidth - namesWidth - valuesWidth, Y: l.nameRows(&p.Y)}
+		frame = vg.Point{X: innerWidth - namesWidth, Y: l.nameRows(&p.Y)}
 	}
-	p.X.applyTo(&l.axes.X, frame.X)
-	p.Y.applyTo(&l.axes.Y, frame.Y)
+	l.across = wrap([]string{p.X.Title}, plainText, frame.X)
+	p.X.applyTo(&l.axes.X)
+	p.Y.applyTo(&l.axes.Y)
+	p.Y.entitle(&l.axes.Y)
 	if p.inRows() {
 		l.axes.Y.Scale, l.axes.Y.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, 0
 	}
 	l.head = heightOf(l.title) + heightOf(l.subtitle) + 3
-	l.body = frame.Y + lineHeight*vg.Length(strings.Count(l.axes.X.Label.Text, "\n")+2) + 8
+	l.body = frame.Y + heightOf(l.across) + ticksDepth
 	l.placeKeys()
 	return l
 }
@@ -131,10 +135,14 @@ func (l *layout) nameRows(y *Axis) vg.Length {
 	return pitch * vg.Length(len(y.Ticks))
 }
 
-// applyTo sets up one of the library's axes, whose title has so much room.
-func (a Axis) applyTo(axis *plot.Axis, room vg.Length) {
+// entitle gives the axis's title to an upright one of the library's.
+func (a Axis) entitle(axis *plot.Axis) {
+	axis.Label.Text = strings.Join(wrap([]string{a.Title}, plainText, frameHeight), "\n")
+}
+
+// applyTo gives the axis's range and ticks to one of the library's.
+func (a Axis) applyTo(axis *plot.Axis) {
 	axis.Min, axis.Max, axis.Padding, axis.Label.Padding, axis.Tick.Length = a.Min, a.Max, 0, 2, 3
-	axis.Label.Text = strings.Join(wrap([]string{a.Title}, plainText, room), "\n")
 	axis.Label.TextStyle.Font, axis.Tick.Label.Font = plainText.Font, plainText.Font
 	if a.Log {
 		axis.Scale = plot.LogScale{}
@@ -169,7 +177,8 @@ func (l *layout) draw(page draw.Canvas, corner vg.Point) {
 	body := draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{
 		Min: vg.Point{X: left, Y: top - l.head - l.body}, Max: vg.Point{X: left + innerWidth, Y: top - l.head},
 	}}
-	if l.Map != nil {
+	bottom := body.Min.Y
+	if body.Min.Y += heightOf(l.across); l.Map != nil {
 		l.Map.drawScale(body)
 		body.Max.X -= scaleWidth
 	} else if l.inRows() {
@@ -177,8 +186,10 @@ func (l *layout) draw(page draw.Canvas, corner vg.Point) {
 	}
 	l.axes.BackgroundColor = nil
 	l.axes.Draw(body)
+	frame := l.axes.DataCanvas(body)
+	drawLines(page, centredText, l.across, vg.Point{X: frame.Center().X, Y: body.Min.Y})
 	for _, k := range l.keys {
-		at := vg.Point{X: left + k.at.X, Y: body.Min.Y - margin - k.at.Y}
+		at := vg.Point{X: left + k.at.X, Y: bottom - margin - k.at.Y}
 		k.drawSample(page, vg.Point{X: at.X + sampleWidth/2, Y: at.Y - lineHeight/2})
 		drawLines(page, plainText, k.lines, vg.Point{X: at.X + sampleWidth + 3, Y: at.Y})
 	}

@@ -31,7 +31,7 @@ const scaleWidth = 48
 func (m *HeatMap) addTo(axes *plot.Plot) {
 	var scale plot.Axis
 	scale.Scale = plot.LinearScale{}
-	m.Colour.applyTo(&scale, frameHeight)
+	m.Colour.applyTo(&scale)
 	cells := raster(len(m.X), len(m.Y), func(i int) float64 {
 		if !m.Colour.shows(m.Values[i]) {
 			return math.NaN()
@@ -46,8 +46,9 @@ func (m *HeatMap) drawScale(canvas draw.Canvas) {
 	const levels = 64
 	bar := plot.New()
 	bar.HideX()
-	m.Colour.applyTo(&bar.Y, frameHeight)
-	canvas = draw.Crop(canvas, canvas.Size().X-scaleWidth+margin, 0, 2*lineHeight+6, 0)
+	m.Colour.applyTo(&bar.Y)
+	m.Colour.entitle(&bar.Y)
+	canvas = draw.Crop(canvas, canvas.Size().X-scaleWidth+margin, 0, ticksDepth-margin, 0)
 	bar.Draw(canvas)
 	canvas.DrawImage(bar.DataCanvas(canvas).Rectangle, raster(1, levels, func(i int) float64 { return float64(i) / (levels - 1) }))
 }

@@ -16,10 +16,11 @@ const lineHeight = 10
 
 // Liberation Sans has the widths of Helvetica and Arial.
 var (
-	titleText = textOf(9, draw.XLeft)
-	plainText = textOf(8, draw.XLeft)
-	noteText  = textOf(7, draw.XLeft)
-	valueText = textOf(7, draw.XRight)
+	titleText   = textOf(9, draw.XLeft)
+	plainText   = textOf(8, draw.XLeft)
+	centredText = textOf(8, draw.XCenter)
+	noteText    = textOf(7, draw.XLeft)
+	valueText   = textOf(7, draw.XRight)
 )
 
 func textOf(size vg.Length, align text.XAlignment) text.Style {
@@ -59,7 +60,7 @@ func broken(word string, style text.Style, width vg.Length) (parts []string) {
 
 func heightOf(lines []string) vg.Length { return vg.Length(len(lines)) * lineHeight }
 
-// drawLines sets lines under their top left corner.
+// drawLines sets lines under a point.
 func drawLines(canvas draw.Canvas, style text.Style, lines []string, corner vg.Point) {
 	for i, line := range lines {
 		canvas.FillText(style, vg.Point{X: corner.X, Y: corner.Y - (vg.Length(i)+0.6)*lineHeight}, line)

@@ -78,6 +78,8 @@ async function pdfOf(drawn) {
   for (const [weight, file] of Object.entries(pdfFonts)) {
     pdf.addFileToVFS(`${weight}.ttf`, file);
     pdf.addFont(`${weight}.ttf`, "LiberationSans", weight);
+    const face = new FontFace("LiberationSans", Uint8Array.from(atob(file), letter => letter.charCodeAt(0)), {weight});
+    document.fonts.add(await face.load()); // the library has the browser measure each text
   }
   pdf.setCreationDate("D:19700101000000+00'00'").setFileId("0".repeat(32)); // so that the same figure gives the same bytes
   await PDF.svg2pdf(fill(drawn, {"font-family": "LiberationSans", width: box.width, height: box.height}, []), pdf, {width, height});
