@@ -91,12 +91,15 @@ func (a Axis) fitted(values []float64, margin float64) Axis {
 		room = 28
 	}
 	for steps := 7; steps >= 3 && (len(a.Ticks) == 0 || lettersOf(a.Ticks) > room); steps-- {
-		if a.Log {
+		switch {
+		case a.Log:
 			a.Ticks = logTicks(a.Min, a.Max, steps)
-		} else if ticks := RoundTicks(a.Min, a.Max, steps); whole && margin > 0 && strings.Contains(ticks[0].Text, ".") {
+		case whole && margin > 0 && a.Max-a.Min < float64(steps):
 			a.Ticks = ticksBy(a.Min, a.Max, 1)
-		} else if len(ticks) > 1 {
-			a.Ticks = ticks
+		default:
+			if ticks := RoundTicks(a.Min, a.Max, steps); len(ticks) > 1 {
+				a.Ticks = ticks
+			}
 		}
 	}
 	return a

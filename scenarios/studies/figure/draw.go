@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ const (
 type layout struct {
 	Panel
 	title, subtitle []string
-	across          []string // the title of X, for which the library would waste room on a log axis
+	across          []string // the title of X
 	axes            *plot.Plot
 	keys            []key
 	head, body      vg.Length // the heights above the axes, and of them
@@ -70,7 +71,6 @@ func layOut(p Panel) layout {
 	l.across = wrap([]string{p.X.Title}, plainText, frame.X)
 	p.X.applyTo(&l.axes.X)
 	p.Y.applyTo(&l.axes.Y)
-	p.Y.entitle(&l.axes.Y)
 	if p.inRows() {
 		l.axes.Y.Scale, l.axes.Y.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, 0
 	}
@@ -135,15 +135,23 @@ func (l *layout) nameRows(y *Axis) vg.Length {
 	return pitch * vg.Length(len(y.Ticks))
 }
 
-// entitle gives the axis's title to an upright one of the library's.
-func (a Axis) entitle(axis *plot.Axis) {
-	axis.Label.Text = strings.Join(wrap([]string{a.Title}, plainText, frameHeight), "\n")
+// drawUpright draws some axes in a canvas, with a title along their left side, and returns the frame of their data.
+// The library would make room for a title as if the axis were not logarithmic.
+func drawUpright(axes *plot.Plot, title string, canvas draw.Canvas) draw.Canvas {
+	lines, left, style := wrap([]string{title}, plainText, frameHeight), canvas.Min.X, centredText
+	canvas.Min.X, style.Rotation, axes.BackgroundColor = left+heightOf(lines)+2, math.Pi/2, nil
+	axes.Draw(canvas)
+	frame := axes.DataCanvas(canvas)
+	for i, line := range lines {
+		canvas.FillText(style, vg.Point{X: left + (vg.Length(i)+0.6)*lineHeight, Y: frame.Center().Y}, line)
+	}
+	return frame
 }
 
 // applyTo gives the axis's range and ticks to one of the library's.
 func (a Axis) applyTo(axis *plot.Axis) {
-	axis.Min, axis.Max, axis.Padding, axis.Label.Padding, axis.Tick.Length = a.Min, a.Max, 0, 2, 3
-	axis.Label.TextStyle.Font, axis.Tick.Label.Font = plainText.Font, plainText.Font
+	axis.Min, axis.Max, axis.Padding, axis.Tick.Length = a.Min, a.Max, 0, 3
+	axis.Tick.Label.Font = plainText.Font
 	if a.Log {
 		axis.Scale = plot.LogScale{}
 	}
@@ -184,9 +192,7 @@ func (l *layout) draw(page draw.Canvas, corner vg.Point) {
 	} else if l.inRows() {
 		body.Max.X -= valuesWidth
 	}
-	l.axes.BackgroundColor = nil
-	l.axes.Draw(body)
-	frame := l.axes.DataCanvas(body)
+	frame := drawUpright(l.axes, l.Y.Title, body)
 	drawLines(page, centredText, l.across, vg.Point{X: frame.Center().X, Y: body.Min.Y})
 	for _, k := range l.keys {
 		at := vg.Point{X: left + k.at.X, Y: bottom - margin - k.at.Y}

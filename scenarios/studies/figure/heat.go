@@ -26,7 +26,7 @@ func shade(share float64) color.Color {
 }
 
 // scaleWidth is the room that the scale of colours takes, at the right of a map.
-const scaleWidth = 48
+const scaleWidth = 54
 
 func (m *HeatMap) addTo(axes *plot.Plot) {
 	var scale plot.Axis
@@ -47,10 +47,8 @@ func (m *HeatMap) drawScale(canvas draw.Canvas) {
 	bar := plot.New()
 	bar.HideX()
 	m.Colour.applyTo(&bar.Y)
-	m.Colour.entitle(&bar.Y)
 	canvas = draw.Crop(canvas, canvas.Size().X-scaleWidth+margin, 0, ticksDepth-margin, 0)
-	bar.Draw(canvas)
-	canvas.DrawImage(bar.DataCanvas(canvas).Rectangle, raster(1, levels, func(i int) float64 { return float64(i) / (levels - 1) }))
+	canvas.DrawImage(drawUpright(bar, m.Colour.Title, canvas).Rectangle, raster(1, levels, func(i int) float64 { return float64(i) / (levels - 1) }))
 }
 
 // raster gives each cell several pixels, since viewers blur a small image.

@@ -48,11 +48,12 @@ func wrap(paragraphs []string, style text.Style, width vg.Length) (lines []strin
 func broken(word string, style text.Style, width vg.Length) (parts []string) {
 	start := 0
 	for end, letter := range word {
-		if end > start && style.Width(word[start:end]+string(letter)) > width {
+		for end > start && style.Width(word[start:end]+string(letter)) > width {
+			cut := end
 			if sign := strings.LastIndexAny(word[start:end], ":,=/_>-"); sign > 0 {
-				end = start + sign + 1
+				cut = start + sign + 1
 			}
-			parts, start = append(parts, word[start:end]), end
+			parts, start = append(parts, word[start:cut]), cut
 		}
 	}
 	return append(parts, word[start:])

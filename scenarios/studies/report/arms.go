@@ -58,8 +58,8 @@ func chartOfArms(arms []compare.Arm, names []string, m measure, paired bool) arm
 	}
 	axis := m.axis(paired, series.X)
 	chart.Panel = figure.Panel{
-		Name: m.fileName(paired), Title: m.heading(less) + " by policy", X: axis, Y: figure.Axis{Names: names}, Series: []figure.Series{series},
-		Note: methodNote(numeral.Count(len(base), "seed"), paired, axis, series.Low),
+		Name: m.fileName(paired), Title: m.heading(paired, less) + " by policy", X: axis, Y: figure.Axis{Names: names}, Series: []figure.Series{series},
+		Note: methodNote(numeral.Count(len(base), "seed"), paired, axis, series.X, series.Low),
 	}
 	if axis.Log { // which has no place for a seed's 0
 		chart.Panel.Series[0].Samples = nil
@@ -80,16 +80,10 @@ func chartOfArms(arms []compare.Arm, names []string, m measure, paired bool) arm
 func FigureOfComparison(result *compare.Result, differences bool) figure.Figure {
 	f := figure.Figure{}
 	_, names := result.Names()
-	var sentences []string
 	for _, column := range result.Columns {
 		chart := chartOfArms(result.Arms, names, tabulated(column), differences)
 		f.Panels, f.Table = append(f.Panels, chart.Panel), append(f.Table, chart.Rows[min(1, len(f.Table)):]...)
-		for sentence := range strings.SplitSeq(strings.TrimSuffix(chart.Panel.Note, "."), ". ") {
-			if !slices.Contains(sentences, sentence) {
-				sentences = append(sentences, sentence)
-			}
-		}
 	}
-	f.Notes = []string{"Scenario " + result.Scenario + ". " + strings.Join(sentences, ". ") + "."}
+	f.Notes = []string{"Scenario " + result.Scenario + ". " + notesOf(f.Panels)}
 	return forPrint(f, result.Caveats)
 }

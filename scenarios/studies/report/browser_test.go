@@ -18,6 +18,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // startChromium skips the test if there is none, except in CI. It has no WebGL, which is slow in software, so a run's page opens on its map.
@@ -164,9 +165,13 @@ func (b *tab) click(selector string) {
 	b.do(chromedp.MouseClickXY(middle[0], middle[1]))
 }
 
+// choose steps through a menu with the keys.
 func (b *tab) choose(menu string, index int) {
 	b.t.Helper()
-	b.eval(fmt.Sprintf(`Object.assign(document.getElementsByName(%q)[0], {selectedIndex: %d}).dispatchEvent(new Event("change"))`, menu, index))
+	element := fmt.Sprintf("document.getElementsByName(%q)[0]", menu)
+	from := evaluate[int](b, element+".focus(), "+element+".selectedIndex")
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowDown, max(0, index-from)) + strings.Repeat(kb.ArrowUp, max(0, from-index))))
+	b.await(fmt.Sprint(element, ".selectedIndex == ", index))
 	b.awaitFigures()
 }
 

@@ -62,11 +62,7 @@ func FigureOfBatch(results *batch.Results, selection Selection) figure.Figure {
 			}
 			f.Panels, f.Table = append(f.Panels, s.slices(p, against, len(studies) > 1)...), s.appendRows(f.Table, m, p)
 		}
-		notes := make([]string, 0, len(f.Panels))
-		for _, panel := range f.Panels[first:] {
-			notes = append(notes, panel.Note)
-		}
-		f.Notes = append(f.Notes, s.describe()+slices.MaxFunc(notes, func(a, b string) int { return cmp.Compare(len(a), len(b)) })) // which holds the others
+		f.Notes = append(f.Notes, s.describe()+notesOf(f.Panels[first:]))
 	}
 	return forPrint(f, results.Caveats)
 }
@@ -76,6 +72,19 @@ func (s *study) describe() string {
 		return fmt.Sprintf("Study %s, under %s. ", s.Name, s.Policies[0])
 	}
 	return fmt.Sprintf("Study %s. ", s.Name)
+}
+
+// notesOf returns each sentence of some panels' notes once.
+func notesOf(panels []figure.Panel) string {
+	var sentences []string
+	for _, panel := range panels {
+		for sentence := range strings.SplitSeq(strings.TrimSuffix(panel.Note, "."), ". ") {
+			if !slices.Contains(sentences, sentence) {
+				sentences = append(sentences, sentence)
+			}
+		}
+	}
+	return strings.Join(sentences, ". ") + "."
 }
 
 // forPrint keeps a figure to one column of a page if that is tall enough, and adds the caveats.

@@ -85,8 +85,14 @@ func withUnit(number, unit string) string {
 // valueTokens are those of YAML on one line: a quoted text, a sign, a key with its colon, or a plain value.
 var valueTokens = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}\[\], ]|\w+: |[^{}\[\],]+`)
 
-// valueInWords turns {azimuth: -40deg, toward: [1, 2]} into "azimuth −40°, toward (1, 2)".
-func valueInWords(text string, digits int) string {
+// ofPoint matches the keys whose bare numbers are metres.
+var ofPoint = regexp.MustCompile(`\.(position|start|min|max|centre|corner)$`)
+
+// valueInWords turns a key's {azimuth: -40deg, toward: [1, 2]} into "azimuth −40°, toward (1, 2)".
+func valueInWords(key, text string, digits int) string {
+	if strings.HasPrefix(text, "[") && ofPoint.MatchString(key) && !strings.ContainsFunc(text, unicode.IsLetter) {
+		return withUnit(valueInWords("", text, digits), "m")
+	}
 	if strings.HasPrefix(text, "{") && text != "{}" {
 		text = strings.TrimSuffix(text[1:], "}")
 	}
@@ -95,8 +101,8 @@ func valueInWords(text string, digits int) string {
 		if number, unit, ok := scenarios.SplitNumber(token); ok {
 			return withUnit(figure.Written(number, digits), unit)
 		}
-		if key, isKey := strings.CutSuffix(token, ": "); isKey {
-			return spelling.Replace(key) + " "
+		if inner, isKey := strings.CutSuffix(token, ": "); isKey {
+			return spelling.Replace(inner) + " "
 		}
 		if quoted, err := strconv.Unquote(token); err == nil {
 			return quoted

@@ -78,9 +78,9 @@ func (m measure) axis(paired bool, means []float64) figure.Axis {
 	return figure.Axis{Title: figure.Titled("Difference in "+uncapitalised(m.Title), m.Unit), Zero: true}
 }
 
-// heading begins the title of a figure of the metric, less a baseline's unless that is empty.
-func (m measure) heading(baseline string) string {
-	if baseline != "" {
+// heading begins the title of a figure of the metric, or of its differences from a baseline.
+func (m measure) heading(paired bool, baseline string) string {
+	if paired {
 		return m.Title + ", less that of " + baseline + ","
 	}
 	return strings.Replace(m.Title, "percentile", "percentile,", 1)

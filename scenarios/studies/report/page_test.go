@@ -147,7 +147,7 @@ func savesFigures(b *tab) {
 
 // textsOf returns the texts of a well-formed SVG that runs nothing and needs no other file.
 func textsOf(t *testing.T, svg []byte) (texts []string) {
-	allowed := []string{"svg", "title", "g", "rect", "path", "text", "tspan"}
+	allowed := []string{"svg", "title", "g", "rect", "path", "line", "text", "tspan"}
 	for decoder := xml.NewDecoder(bytes.NewReader(svg)); ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -187,8 +187,12 @@ func wantNumber[F ~float64](t *testing.T, row map[string]string, name string, wa
 }
 
 func sweep(t *testing.T, keys string) *batch.Results {
+	return flown(t, []string{hostile(t)}, "duration=200ms", "sweep="+keys)
+}
+
+func flown(t *testing.T, studies []string, set ...string) *batch.Results {
 	out := t.TempDir()
-	b := must(batch.Prepare(t.Context(), batch.Request{Sources: []string{hostile(t)}, Out: out, Workers: 2, Set: []string{"duration=200ms", "sweep=" + keys}}))
+	b := must(batch.Prepare(t.Context(), batch.Request{Sources: studies, Out: out, Workers: 2, Set: set}))
 	if err := b.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -163,7 +163,7 @@ func TestAxesAreSortedAndLogarithmicWhereThatSpreadsThem(t *testing.T) {
 	} {
 		key, combinations := batch.Key{Name: "key", Numeric: true, Unit: test.unit}, []batch.Combination{}
 		for i, number := range test.numbers {
-			key.Values, combinations = append(key.Values, batch.Value{Text: fmt.Sprint(number), Number: number}), append(combinations, batch.Combination{Values: []int{i}})
+			key.Values, combinations = append(key.Values, batch.Value{Text: fmt.Sprint(number, test.unit), Number: number}), append(combinations, batch.Combination{Values: []int{i}})
 		}
 		a, places := sweptKeyOf([]batch.Key{key}, []batch.Axis{{}}, combinations)
 		if a.axis.Log != test.log || !slices.IsSorted(a.Numbers) || a.Numbers[places[0]] != test.numbers[0] {

@@ -15,13 +15,14 @@ import (
 
 // study has all that its figures need, on a page or in a file.
 type study struct {
-	Name        string              `json:"name"`
-	Policies    []string            `json:"policies"`
-	Keys        []sweptKey          `json:"keys"`
-	Cells       []cell              `json:"cells"`
-	Means       map[string]*plotted `json:"means"`       // by metric
-	Differences map[string]*plotted `json:"differences"` // the same, less the first policy's seed by seed; empty if there is no other
-	seeds       string
+	Name         string              `json:"name"`
+	Policies     []string            `json:"policies"`
+	Names        []string            `json:"names"` // of the policies, without the slots in which all are alike
+	Keys         []sweptKey          `json:"keys"`
+	Cells        []cell              `json:"cells"`
+	Means        map[string]*plotted `json:"means"`       // by metric
+	Differences  map[string]*plotted `json:"differences"` // the same, less the first policy's seed by seed; empty if there is no other
+	seeds, alike string              // for notes
 }
 
 // cell is a combination.
@@ -62,6 +63,7 @@ func studyOf(keys []batch.Key, outline batch.Study, combinations []batch.Combina
 	if slices.ContainsFunc(s.Cells, func(c cell) bool { return c.Seeds < outline.Seeds }) {
 		s.seeds = "up to " + s.seeds + ", as some runs failed or are missing"
 	}
+	s.namePolicies()
 	for _, group := range keyGroups(keys, outline) {
 		key, places := sweptKeyOf(keys, group, combinations)
 		s.Keys = append(s.Keys, key)
@@ -70,6 +72,28 @@ func studyOf(keys []batch.Key, outline batch.Study, combinations []batch.Combina
 		}
 	}
 	return s
+}
+
+func (s *study) namePolicies() {
+	slots := make([][]string, len(s.Policies))
+	for i, policy := range s.Policies {
+		slots[i] = strings.Split(policy, ", ")
+	}
+	var alike []string
+	for slot := len(slots[0]) - 1; slot >= 0; slot-- {
+		if name := slots[0][slot]; !slices.ContainsFunc(slots, func(other []string) bool { return len(other) < max(2, slot+1) || other[slot] != name }) && len(slots) > 1 {
+			alike = append([]string{name}, alike...)
+			for i := range slots {
+				slots[i] = slices.Delete(slots[i], slot, slot+1)
+			}
+		}
+	}
+	for _, own := range slots {
+		s.Names = append(s.Names, strings.Join(own, ", "))
+	}
+	if alike != nil {
+		s.alike = "Every policy is flown with " + strings.Join(alike, " and ") + ". "
+	}
 }
 
 // plot returns a metric's means, or its paired differences.
@@ -92,11 +116,11 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 	reach := figure.Reach(means, p.Estimates["low"], p.Estimates["high"], axis.Log)
 	narrow := axis
 	narrow.Narrow = true
-	title := m.heading(p.Less)
+	title := m.heading(paired, s.Names[0])
 	p.Colour, p.Heat = axis.Spanning(means), figure.Panel{
-		Name: m.fileName(paired) + "-heat-map", Title: strings.TrimSuffix(title, ","), Note: fmt.Sprintf("Cells are %s over %s.", meansOf(paired), s.seeds),
+		Name: m.fileName(paired) + "-heat-map", Title: strings.TrimSuffix(title, ","), Note: s.alike + fmt.Sprintf("Cells are %s over %s.", meansOf(paired), s.seeds),
 	}
-	blank := figure.Panel{Name: m.fileName(paired), Title: title + " by policy", X: narrow.Around(reach), Note: methodNote(s.seeds, paired, axis, p.Estimates["low"])}
+	blank := figure.Panel{Name: m.fileName(paired), Title: title + " by policy", X: narrow.Around(reach), Note: s.alike + methodNote(s.seeds, paired, axis, means, p.Estimates["low"])}
 	if len(s.Keys) == 0 {
 		blank.Y, blank.Series = figure.Axis{Names: s.shownPolicies(paired)}, []figure.Series{{Style: figure.Points}}
 		p.Panels = append(p.Panels, blank)
@@ -109,10 +133,11 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 		} else {
 			panel.Title, panel.X, panel.Y, style = title+" against "+key.Words, key.axis, axis.Around(reach), figure.MarkedLine
 		}
-		for _, policy := range s.Policies {
-			if panel.Series = append(panel.Series, figure.Series{Name: policy, Style: style}); policy == p.Less {
-				panel.Series[0].Name = ""
-			}
+		for _, name := range s.Names {
+			panel.Series = append(panel.Series, figure.Series{Name: name, Style: style})
+		}
+		if paired {
+			panel.Series[0].Name = ""
 		}
 		p.Panels = append(p.Panels, panel)
 	}
@@ -121,9 +146,9 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 
 func (s *study) shownPolicies(paired bool) []string {
 	if paired {
-		return s.Policies[1:]
+		return s.Names[1:]
 	}
-	return s.Policies
+	return s.Names
 }
 
 func meansOf(paired bool) string {
@@ -133,11 +158,20 @@ func meansOf(paired bool) string {
 	return "means"
 }
 
-// methodNote says what a figure's marks stand for, given the lower ends of its intervals.
-func methodNote(seeds string, paired bool, axis figure.Axis, lows []float64) string {
-	note := fmt.Sprintf("Marks are %s over %s. Bars are 95%% intervals, where those can be trusted.", meansOf(paired), seeds)
-	if axis.Log && slices.ContainsFunc(lows, isFinite) {
-		note += " One that goes on below a log axis ends in an arrow."
+// methodNote says what a figure's marks stand for, given their values and the lower ends of their intervals.
+func methodNote(seeds string, paired bool, axis figure.Axis, means, lows []float64) string {
+	note, withheld, open := fmt.Sprintf("Marks are %s over %s.", meansOf(paired), seeds), false, false
+	for i, mean := range means {
+		withheld, open = withheld || isFinite(mean) && !isFinite(lows[i]), open || axis.Log && lows[i] < mean/10
+	}
+	if slices.ContainsFunc(lows, isFinite) {
+		note += " Bars are 95% intervals."
+	}
+	if open {
+		note += " An arrow ends an interval that goes on below the axis."
+	}
+	if withheld {
+		note += " A mark has no bar where the seeds are too few or too alike to trust one."
 	}
 	return note
 }

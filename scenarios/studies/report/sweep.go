@@ -54,14 +54,14 @@ func sweptKeyOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combi
 		k.Words, group = "case", group[:1]
 	}
 	values, places := valuesOf(keys, group, combinations)
-	labels := func(keys int) []string { // of so many of the group
+	labels := func(count int) []string { // of so many keys of the group
 		return distinctly(indices(len(values[0])), func(place, digits int) string {
 			text := values[0][place].Text
 			if !labelled {
-				text = valueInWords(text, digits)
+				text = valueInWords(lead.Name, text, digits)
 			}
-			for i := 1; i < keys; i++ {
-				text += "; " + valueInWords(values[i][place].Text, digits)
+			for i := 1; i < count; i++ {
+				text += "; " + valueInWords(keys[group[i].Key].Name, values[i][place].Text, digits)
 			}
 			return text
 		})
@@ -80,12 +80,12 @@ func sweptKeyOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combi
 		}
 	}
 	for i, swept := range group {
-		k.Columns = append(k.Columns, keyColumn(keys[swept.Key], values[i]))
+		k.Columns = append(k.Columns, keyColumn(keys[swept.Key].Name, values[i]))
 	}
 	for _, label := range k.Labels {
 		k.Conditions = append(k.Conditions, capitalised(k.Words)+": "+label)
 	}
-	k.setAxes(lead, values[0])
+	k.setAxes(values[0])
 	return k, places
 }
 
@@ -113,13 +113,16 @@ func valuesOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combina
 			placeOf[identity(&combinations[i])], firsts = 0, append(firsts, &combinations[i])
 		}
 	}
-	if key := keys[lead]; key.Numeric {
-		slices.SortStableFunc(firsts, func(a, b *batch.Combination) int {
-			return cmp.Compare(key.Values[a.Values[lead]].Number, key.Values[b.Values[lead]].Number)
-		})
+	order, leading := indices(len(firsts)), make([]batch.Value, len(firsts))
+	for i, c := range firsts {
+		leading[i] = keys[lead].Values[c.Values[lead]]
+	}
+	if numbers, _ := numbersOf(leading); numbers != nil {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(numbers[a], numbers[b]) })
 	}
 	values = make([][]batch.Value, len(group))
-	for place, c := range firsts {
+	for place, first := range order {
+		c := firsts[first]
 		placeOf[identity(c)] = place
 		for i, swept := range group {
 			values[i] = append(values[i], keys[swept.Key].Values[c.Values[swept.Key]])
@@ -134,34 +137,40 @@ func valuesOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combina
 func (k *sweptKey) noteFollowers(keys []batch.Key, followers []batch.Axis, values [][]batch.Value) {
 	for i, follower := range followers {
 		k.Note += fmt.Sprintf("%s changes with %s", capitalised(keyInWords(keys[follower.Key].Name)), k.Words)
-		if keys[follower.Key].Numeric {
-			k.Note += fmt.Sprintf(", from %s to %s", valueInWords(values[i][0].Text, 3), valueInWords(values[i][len(values[i])-1].Text, 3))
+		if numbers, _ := numbersOf(values[i]); numbers != nil {
+			k.Note += fmt.Sprintf(", from %s to %s", valueInWords("", values[i][0].Text, 3), valueInWords("", values[i][len(values[i])-1].Text, 3))
 		}
 		k.Note += ". "
 	}
 }
 
-// inBestUnit returns a numeric key's values in that of their own units which keeps them nearest to 1.
-func inBestUnit(key batch.Key, values []batch.Value) (numbers column, unit string) {
-	numbers, unit = columnOf(values, func(v *batch.Value) float64 { return v.Number }), key.Unit
-	farthest := func(numbers column) (decades float64) {
-		for _, number := range numbers {
-			if number != 0 {
-				decades = max(decades, math.Abs(math.Log10(math.Abs(number))))
-			}
-		}
-		return decades
-	}
-	tried := map[string]bool{unit: true, "": true}
+// numbersOf returns some values in that of their own units which keeps them nearest to 1, or nil unless all are numbers of one kind.
+// It doesn't ask their key, to which another study of the batch may give values of another kind.
+func numbersOf(values []batch.Value) (numbers column, unit string) {
+	var units []string
 	for _, value := range values {
-		_, other, _ := scenarios.SplitNumber(value.Text)
-		if tried[other] || inDecibels(key.Unit) || inDecibels(other) {
-			continue
+		_, own, ok := scenarios.SplitNumber(value.Text)
+		if !ok {
+			return nil, ""
 		}
-		tried[other] = true
-		converted := columnOf(values, func(v *batch.Value) float64 { number, _ := scenarios.NumberIn(v.Text, other); return number })
-		if farthest(converted) < farthest(numbers) {
-			numbers, unit = converted, other
+		if !slices.Contains(units, own) {
+			units = append(units, own)
+		}
+	}
+	least := math.Inf(1)
+	for _, candidate := range units {
+		farthest := 0.0 // in decades from 1
+		converted := columnOf(values, func(value *batch.Value) float64 {
+			number, ok := scenarios.NumberIn(value.Text, candidate)
+			if !ok {
+				farthest = math.Inf(1)
+			} else if number != 0 && !inDecibels(candidate) {
+				farthest = max(farthest, math.Abs(math.Log10(math.Abs(number))))
+			}
+			return number
+		})
+		if farthest < least {
+			numbers, unit, least = converted, candidate, farthest
 		}
 	}
 	return numbers, unit
@@ -169,29 +178,22 @@ func inBestUnit(key batch.Key, values []batch.Value) (numbers column, unit strin
 
 func inDecibels(unit string) bool { return strings.HasPrefix(strings.ToLower(unit), "db") }
 
-func keyColumn(key batch.Key, values []batch.Value) []string {
-	if !key.Numeric {
-		cells := []string{key.Name}
-		for _, value := range values {
-			cells = append(cells, value.Text)
+func keyColumn(key string, values []batch.Value) []string {
+	numbers, unit := numbersOf(values)
+	cells := []string{figure.Titled(key, unit)}
+	for i, value := range values {
+		if cells = append(cells, value.Text); numbers != nil {
+			cells[1+i] = batch.Exact(numbers[i])
 		}
-		return cells
-	}
-	numbers, unit := inBestUnit(key, values)
-	cells := []string{figure.Titled(key.Name, unit)}
-	for _, number := range numbers {
-		cells = append(cells, batch.Exact(number))
 	}
 	return cells
 }
 
-func (k *sweptKey) setAxes(key batch.Key, values []batch.Value) {
+func (k *sweptKey) setAxes(values []batch.Value) {
 	k.axis = figure.Axis{Title: capitalised(k.Words), Names: k.Labels}.Around(nil)
-	if k.Cells = k.axis; !key.Numeric {
-		return
-	}
-	numbers, unit := inBestUnit(key, values)
-	if names := distinctly(numbers, figure.Written); names != nil {
+	k.Cells = k.axis
+	numbers, unit := numbersOf(values)
+	if names := distinctly(numbers, figure.Written); len(names) > 0 {
 		title := figure.Titled(k.axis.Title, unitSpelling.Replace(unit))
 		k.Numbers, k.Cells = numbers, figure.Axis{Title: title, Names: names}.Around(nil)
 		k.axis = figure.Axis{Title: title, Log: !inDecibels(unit) && growsByFactors(numbers)}.Around(numbers)

@@ -5,7 +5,7 @@
  * @typedef {{policy: number, place: number[], seeds: number}} Cell A combination: its place on each key.
  * @typedef {{estimates: Record<"mean"|"low"|"high"|"seeds_needed", Numbers>, less: string, panels: Panel[], heat: Panel, colour: Axis}} Plotted
  *   A metric's estimates, with a row for each cell, and its panels without their points.
- * @typedef {{name: string, policies: string[], keys: SweptKey[], cells: Cell[], means: Record<string, Plotted>, differences: Record<string, Plotted>}} Study
+ * @typedef {{name: string, policies: string[], names: string[], keys: SweptKey[], cells: Cell[], means: Record<string, Plotted>, differences: Record<string, Plotted>}} Study
  * @typedef {{studies: Study[], measures: Measure[], headings: string[]}} Batch
  * @typedef {{study: Study, paired: () => boolean, each: (draw: (plotted: Plotted, rows: (cells: number[]) => () => Rows) => void) => void}} BatchView
  *   `each` goes through the metrics that are chosen.
@@ -105,7 +105,7 @@ function heatSection(parent, view) {
     policy.options[0].disabled = view.paired(); // the baseline differs from itself by nothing
     policy.selectedIndex = Math.max(policy.selectedIndex, Number(view.paired()));
     const [across, up] = free.map(key => study.keys[key]), cells = slice(view, free, held).filter(i => study.cells[i].policy === policy.selectedIndex);
-    const subtitle = [`Policy: ${study.policies[policy.selectedIndex]}`, ...conditionsOf(study, free, held)].join(". ");
+    const subtitle = [`Policy: ${study.names[policy.selectedIndex]}`, ...conditionsOf(study, free, held)].join(". ");
     refill(grid, () => view.each((plotted, rows) => {
       const [x, y] = [across, up].map(key => key.labels.map((_, place) => place)), values = Array(x.length * y.length).fill(null);
       for (const i of cells) values[study.cells[i].place[free[1]] * x.length + study.cells[i].place[free[0]]] = plotted.estimates.mean[i];
@@ -120,7 +120,7 @@ function heatSection(parent, view) {
     holdMenus(holds, study, free, held, show);
     show();
   };
-  const policy = menu(controls, "Policy", study.policies, show);
+  const policy = menu(controls, "Policy", study.names, show);
   const menus = ["Across", "Up"].map((title, i) => menu(controls, title, study.keys.map(key => key.words), () => chooseKeys(i), i));
   holdMenus(holds, study, free, held, show);
   return show;

@@ -16,7 +16,7 @@
  * @param {Element} parent @param {Panel} panel @param {() => Rows} rows
  */
 function chartFigure(parent, panel, rows = () => pointsOf(panel)) {
-  return figure(parent, {name: panel.name, title: panel.title, note: panel.note, caption: panel.note ?? "", rows, draw: width => drawChart(panel, width)});
+  return figure(parent, {name: panel.name, title: panel.title, note: panel.note, print: {columns: 1, caption: panel.note ?? ""}, rows, draw: width => drawChart(panel, width)});
 }
 
 /** @param {Panel} panel @returns {Rows} */

@@ -1,6 +1,9 @@
 // A figure's card, and saving it as SVG, PDF or CSV. Drawings are styled by attributes alone, so they stand on their own.
 
-/** @typedef {(string|number|null|undefined)[][]} Rows The first is the header. */
+/**
+ * @typedef {(string|number|null|undefined)[][]} Rows The first is the header.
+ * @typedef {{columns: number, caption: string}} Print
+ */
 
 /** A journal's column, in points and in the pixels that make a drawing's type 8 points high. */
 const columnPoints = 252, columnPixels = 378;
@@ -9,11 +12,11 @@ const columnPoints = 252, columnPixels = 378;
 const fitters = new WeakMap();
 
 /**
- * Adds a figure, which is drawn again whenever its width changes. One with a caption is saved as drawn anew for print, and any other as it stands.
+ * Adds a figure, which is drawn again whenever its width changes. It is saved as it stands, unless it says how to draw it for print.
  * @param {Element} parent
- * @param {{name: string, title: string, note?: string, caption?: string, draw: (width: number) => SVGSVGElement, rows: () => Rows}} spec
+ * @param {{name: string, title: string, note?: string, print?: Print, draw: (width: number) => SVGSVGElement, rows: () => Rows}} spec
  */
-function figure(parent, {name, title, note, caption, draw, rows}) {
+function figure(parent, {name, title, note, print, draw, rows}) {
   const controls = html("div"), frame = html("div", {class: "frame"});
   const fileName = name.replace(/[^\w.-]+/g, "-");
   let width = 0;
@@ -21,7 +24,8 @@ function figure(parent, {name, title, note, caption, draw, rows}) {
     if (width > 0) frame.replaceChildren(fill(draw(width), {"aria-label": title}, []));
   };
   const saved = () => {
-    const copy = caption === undefined ? /** @type {SVGSVGElement} */ (frame.children[0].cloneNode(true)) : forPrint(draw, title, caption);
+    const copy = print ? forPrint(draw, title, print) : /** @type {SVGSVGElement} */ (frame.children[0].cloneNode(true));
+    if (print) redraw(); // as a drawing may hold on to the last that was made
     copy.querySelectorAll(".aid").forEach(aid => aid.remove());
     copy.prepend(svg("title", {}, title));
     return copy;
@@ -56,9 +60,9 @@ function refill(grid, add) {
   scrollTo(scrollX, top);
 }
 
-/** A drawing as wide as a column, under its title and over its caption and the page's caveats. @param {(width: number) => SVGSVGElement} draw @param {string} title @param {string} caption */
-function forPrint(draw, title, caption) {
-  const margin = 6, width = columnPixels - 2 * margin, head = paragraph(title, width, 0, 13.5), body = draw(width);
+/** A drawing as wide as some columns, under its title and over its caption and the page's caveats. @param {(width: number) => SVGSVGElement} draw @param {string} title @param {Print} print */
+function forPrint(draw, title, {columns, caption}) {
+  const margin = 6, width = columns * columnPixels - 2 * margin, head = paragraph(title, width, 0, 13.5), body = draw(width);
   const parts = [head.element, lowered(head.height + 2, ...body.children)];
   let height = head.height + 6 + body.viewBox.baseVal.height;
   for (const text of [caption, ...[...document.querySelectorAll(".caveats li")].map(item => `Caveat: ${item.textContent?.replace(/\.$/, "")}.`)]) {
@@ -67,8 +71,8 @@ function forPrint(draw, title, caption) {
     height += note.height;
   }
   height += 2 * margin;
-  return fill(drawing(columnPixels, height, svg("g", {transform: `translate(${margin} ${margin})`}, ...parts)),
-    {width: `${columnPoints}pt`, height: `${(height * columnPoints / columnPixels).toFixed(2)}pt`}, []);
+  return fill(drawing(columns * columnPixels, height, svg("g", {transform: `translate(${margin} ${margin})`}, ...parts)),
+    {width: `${columns * columnPoints}pt`, height: `${(height * columnPoints / columnPixels).toFixed(2)}pt`}, []);
 }
 
 /** One column wide, or two if its type would else be too small. @param {SVGSVGElement} drawn */

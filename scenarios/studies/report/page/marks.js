@@ -70,7 +70,7 @@ function wrapped(text, room) {
     }
     let part = "";
     for (const letter of word) {
-      if (part && widthOf(part + letter) > room) {
+      while (part && widthOf(part + letter) > room) {
         const head = part.match(/^.+[:,=/_>-]/)?.[0] ?? part;
         lines.push(head);
         part = part.slice(head.length);
