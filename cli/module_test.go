@@ -35,6 +35,9 @@ func TestAUsersModuleOutsideTheCheckoutHasTheWholeCommandLine(t *testing.T) {
 	}{
 		{0, "", []string{"go", "mod", "edit", "-module=example.org/mine"}},
 		{0, "", []string{"go", "mod", "edit", "-require=github.com/skybeam-sim/skybeam@v0.0.0", "-replace=github.com/skybeam-sim/skybeam=" + checkout}},
+		{0, "skybeam/cli\n", []string{"go", "list", "-deps"}},
+		// In a workspace the checkout keeps its own version, so even under -trimpath its packages needn't be compiled again.
+		{0, "", []string{"go", "work", "init", ".", checkout}},
 		{0, "^$", []string{"go", "build", "-o", mine}},
 		{0, `square +probes a square.*\n +reach=1\n`, []string{mine, "list"}},
 		{0, `\nsquare:reach=2 +\d+`, []string{mine, "compare", "--link", "track", "--link", "square:reach=2", "--seeds", "2", "--set", "duration=200ms"}},
@@ -42,7 +45,7 @@ func TestAUsersModuleOutsideTheCheckoutHasTheWholeCommandLine(t *testing.T) {
 		{0, `distance_m +2\n`, []string{mine, "run", "--set", "duration=1s", "--set", "radio.channel=radome", "--set", "drones.drone.mobility={model: climb, from: [100, 0, 40]}"}},
 	} {
 		command := exec.CommandContext(t.Context(), step.command[0], step.command[1:]...)
-		command.Dir, command.Env = module, append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+		command.Dir, command.Env = module, append(os.Environ(), "GOPROXY=off", "GOWORK=")
 		if output, err := command.CombinedOutput(); command.ProcessState.ExitCode() != step.status || !regexp.MustCompile(step.want).Match(output) {
 			t.Fatalf("%q: %v\n%s", step.command, err, output)
 		}
