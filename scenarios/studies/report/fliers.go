@@ -7,14 +7,16 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
 	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/sim/geo"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
 // These keep a page small.
 const (
 	fliersListed   = 24
-	readingRoom    = 4_000 // of each kind, for all fliers together
-	mostReadings   = 1_000 // for one
+	readingRoom    = 4_000  // of each kind, for all listed fliers together
+	otherRoom      = 12_000 // the same for those that only the 3-D view and the map show
+	mostReadings   = 1_000  // for one
 	meetingsListed = 50
 )
 
@@ -66,6 +68,7 @@ type flierLog struct{ commands, legs, charges readings }
 
 type fliersData struct {
 	Listed   []flierData    `json:"listed"`
+	Others   []flierData    `json:"others"`
 	Count    int            `json:"count"`
 	Meetings []meeting      `json:"meetings"`
 	Met      int            `json:"met"` // with those that are not listed
@@ -75,6 +78,7 @@ type fliersData struct {
 type flierData struct {
 	Name     string `json:"name"`
 	Kind     string `json:"kind"`
+	Index    int    `json:"index"` // among the terminals, or else the nodes
 	Commands table  `json:"commands"`
 	Speeds   table  `json:"speeds"`
 	Battery  table  `json:"battery"`
@@ -85,24 +89,29 @@ type flierData struct {
 
 // meeting is a near miss or a collision.
 type meeting struct {
-	Time       float64 `json:"time"`
-	Name       string  `json:"name"`
-	Collision  bool    `json:"collision"`
-	Separation float64 `json:"separation"`
+	Time       float64   `json:"time"`
+	Name       string    `json:"name"`
+	Collision  bool      `json:"collision"`
+	Separation float64   `json:"separation"`
+	Position   geo.Point `json:"position"`
 }
 
 func newFlierRecorder(plan *entities.Plan, part replay.Part) *flierRecorder {
 	roster := plan.Roster().Fliers
-	r := &flierRecorder{part: part, roster: roster, kept: map[int]*flierLog{}, byLeg: map[[2]int]int{}, data: fliersData{Meetings: []meeting{}}}
+	r := &flierRecorder{part: part, roster: roster, kept: map[int]*flierLog{}, byLeg: map[[2]int]int{}, data: fliersData{Others: []flierData{}, Meetings: []meeting{}}}
 	for place, f := range roster {
 		if !f.Controlled && !hasBattery(plan, f) || f.Kind == traces.DroneFlier && part.Drone != traces.NoDrone && part.Drone != f.Index {
 			continue
 		}
+		room := readingRoom / min(len(roster), fliersListed)
 		if r.data.Count++; r.data.Count > fliersListed {
+			room = min(room, otherRoom/len(roster))
+		}
+		fresh := readings{series: newSeries[reading](min(mostReadings, room), part.To-part.From)}
+		r.kept[place] = &flierLog{fresh, fresh, fresh}
+		if r.data.Count > fliersListed {
 			continue
 		}
-		fresh := readings{series: newSeries[reading](min(mostReadings, readingRoom/min(len(roster), fliersListed)), part.To-part.From)}
-		r.kept[place] = &flierLog{fresh, fresh, fresh}
 		if f.Kind == traces.DroneFlier {
 			r.byLeg[[2]int{f.Index, 0}] = place
 		} else {
@@ -141,7 +150,8 @@ func (r *flierRecorder) add(e *traces.Event) {
 			return
 		}
 		if r.data.Met++; r.data.Met <= meetingsListed {
-			r.data.Meetings = append(r.data.Meetings, meeting{seconds(e.At), r.roster[e.Node].Name, e.Kind == traces.Collision, decimals(e.Value, 2)})
+			at := geo.Point{decimals(e.Position.X, 1), decimals(e.Position.Y, 1), decimals(e.Position.Z, 1)}
+			r.data.Meetings = append(r.data.Meetings, meeting{seconds(e.At), r.roster[e.Node].Name, e.Kind == traces.Collision, decimals(e.Value, 2), at})
 		}
 	default:
 	}
@@ -163,8 +173,12 @@ func (r *flierRecorder) finish() *fliersData {
 		part := func(of func(*reading) float64) column {
 			return columnOf(commands, func(r *reading) float64 { return decimals(of(r), 2) })
 		}
-		r.data.Listed = append(r.data.Listed, flierData{
-			Name: f.Name, Kind: f.Kind, Thinned: log.commands.merged, commanded: columnOf(commands, speed),
+		list := &r.data.Listed
+		if len(*list) == fliersListed {
+			list = &r.data.Others
+		}
+		*list = append(*list, flierData{
+			Name: f.Name, Kind: f.Kind, Index: f.Index, Thinned: log.commands.merged, commanded: columnOf(commands, speed),
 			Commands: table{
 				"t":  columnOf(commands, at),
 				"vx": part(func(r *reading) float64 { return r.velocity.X }), "fx": part(func(r *reading) float64 { return r.facing.X }),

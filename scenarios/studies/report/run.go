@@ -9,7 +9,6 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
-	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
@@ -21,7 +20,7 @@ type Recorder struct {
 	totals                  *totals
 	inPart                  traces.Sink // the totals, behind any window
 	fliers                  *flierRecorder
-	steering                *steering
+	facings                 []readings // by node
 }
 
 // NewRecorder returns a recorder for one run of a scenario at the default level of detail. [OfRun] takes any level.
@@ -35,15 +34,15 @@ func wholeOf(scenario *scenarios.Scenario) replay.Part {
 
 // newRecorder returns one for a part of a run, on a page that shows the links of so many runs.
 func newRecorder(scenario *scenarios.Scenario, source replay.Source, part replay.Part, runs int) *Recorder {
-	plan, duration, roster := &scenario.Plan, scenario.Duration, scenario.Plan.Roster()
+	plan, roster := &scenario.Plan, scenario.Plan.Roster()
 	r := &Recorder{
 		scenario: scenario, links: newLinkRecorder(source, part, runs),
-		drones:   newFlights(len(roster.Drones), waypointRoom, duration),
-		nodes:    newFlights(len(plan.Stations)+len(plan.Surfaces), waypointRoom/16, duration),
-		blockers: newFlights(len(plan.Blockers), waypointRoom/16, duration),
+		drones:   newFlights(len(roster.Drones), waypointRoom, part),
+		nodes:    newFlights(len(plan.Stations)+len(plan.Surfaces), waypointRoom/16, part),
+		blockers: newFlights(len(plan.Blockers), waypointRoom/16, part),
 		totals:   &totals{rates: newRates(len(roster.Drones)), flows: newFlowRecorder(roster, part), served: len(plan.Drones)},
 		fliers:   newFlierRecorder(plan, part),
-		steering: newSteering(plan, duration),
+		facings:  newFacings(len(plan.Stations)+len(plan.Surfaces), part),
 	}
 	if r.inPart = r.totals; part != wholeOf(scenario) {
 		r.inPart = traces.NewWindow(part.From, part.To, part.Drone, r.totals)
@@ -75,8 +74,9 @@ func (r *Recorder) Event(e *traces.Event) {
 		r.nodes[e.Node].turn(e)
 	case traces.BlockerLeg:
 		r.blockers[e.Node].turn(e)
+	case traces.Facing:
+		r.facings[e.Node].take(reading{at: e.At, facing: e.Position}, r.links.part)
 	default:
-		r.steering.add(e)
 	}
 }
 
@@ -132,10 +132,7 @@ func (r *Recorder) Page(summary *scenarios.Summary) *Page {
 		World: worldOf(r.scenario), Part: partData{part.From.Seconds(), part.To.Seconds(), part.Drone}, linksData: links,
 		Throughput: r.totals.rates.curves(), Latency: latencyCurves(&r.totals.latencies), Flows: r.totals.flows.finish(outcome), Fliers: r.fliers.finish(),
 	}
-	for _, o := range run.Why.Outages {
-		r.drones[o.Terminal].pinned = append(r.drones[o.Terminal].pinned, waypoint{sim.Time(o.Start), o.Position})
-	}
-	run.Scene = r.scene()
+	run.Scene = r.scene(run.Why.Outages)
 	run.ByCause = columnOf(run.World.Causes, func(c *cause) float64 { return summary.Metrics[c.metric()] })
 	if run.Charts = run.charts(); run.Flows != nil {
 		run.Flows.Charts = run.Flows.charts(&run.World, part)

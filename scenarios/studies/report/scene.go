@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/scenarios"
+	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/report/ground"
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/traces"
@@ -71,36 +72,49 @@ func (w waypoint) begins() sim.Time { return w.at }
 
 func (w waypoint) with(waypoint) waypoint { return w }
 
-// flight is the corners of a path.
+// flight is the corners of a path within a part of a run.
 type flight struct {
 	series[waypoint]
+	from, to sim.Time
 	velocity r3.Vec
 	latest   waypoint
 	pinned   []waypoint // shown even if the corners are thinned
 }
 
-func newFlights(count, room int, duration sim.Time) []flight {
+func newFlights(count, room int, part replay.Part) []flight {
 	flights := make([]flight, count)
 	for i := range flights {
-		flights[i].series = newSeries[waypoint](min(4*laneRoom, room/count), duration)
+		flights[i] = flight{series: newSeries[waypoint](min(4*laneRoom, room/count), part.To-part.From), from: part.From, to: part.To}
 	}
 	return flights
 }
 
 func (f *flight) turn(leg *traces.Event) {
-	f.latest, f.velocity = waypoint{leg.At, leg.Position}, leg.Velocity
+	if leg.At > f.to {
+		return
+	}
+	if f.latest, f.velocity = (waypoint{leg.At, leg.Position}), leg.Velocity; leg.At <= f.from {
+		f.latest, f.items = f.flownOn(f.from), f.items[:0]
+	}
 	f.add(f.latest)
 }
 
-// until returns the whole path, flying on from the last corner to the run's end.
-func (f *flight) until(end sim.Time) []waypoint {
-	last := waypoint{end, r3.Add(f.latest.position, r3.Scale((end-f.latest.at).Seconds(), f.velocity))}
-	path := slices.Concat(f.items, []waypoint{last})
+// flownOn returns where the latest leg leads by a time.
+func (f *flight) flownOn(until sim.Time) waypoint {
+	return waypoint{until, r3.Add(f.latest.position, r3.Scale((until-f.latest.at).Seconds(), f.velocity))}
+}
+
+func (f *flight) path() table {
+	path := slices.Concat(f.items, []waypoint{f.flownOn(f.to)})
 	if f.merged {
 		path = append(path, f.pinned...)
 		slices.SortStableFunc(path, func(a, b waypoint) int { return cmp.Compare(a.at, b.at) })
 	}
-	return path
+	return pathTable(path)
+}
+
+func newFacings(nodes int, part replay.Part) []readings {
+	return slices.Repeat([]readings{{series: newSeries[reading](min(laneRoom, otherRoom/nodes), part.To-part.From)}}, nodes)
 }
 
 func pathTable(path []waypoint) table { return vectorTable(path, 1) }
@@ -116,14 +130,12 @@ func vectorTable(vectors []waypoint, places int) table {
 
 // scene is what the 3-D view and the map show.
 type scene struct {
-	Extent     ground.Extent `json:"extent"`
-	Height     float64       `json:"height"` // the median of the terminals that fly, or else the first station's, which sorts the buildings
-	Buildings  ground.Prisms `json:"buildings"`
-	Bodies     []body        `json:"bodies"` // stations, surfaces and then blockers
-	Flights    []table       `json:"flights"`
-	Fliers     []flier       `json:"fliers"`
-	Encounters table         `json:"encounters"`
-	Thinned    bool          `json:"thinned"` // some flight has lost corners, or some facings or commands are left out
+	Extent    ground.Extent `json:"extent"`
+	Height    float64       `json:"height"` // the median of the terminals that fly, or else the first station's, which sorts the buildings
+	Buildings ground.Prisms `json:"buildings"`
+	Bodies    []body        `json:"bodies"` // stations, surfaces and then blockers
+	Flights   []table       `json:"flights"`
+	Thinned   bool          `json:"thinned"` // some flight has lost corners, or some panel its facings
 }
 
 type body struct {
@@ -151,13 +163,19 @@ func radiosOf(scenario *scenarios.Scenario) (radios []body) {
 	return radios
 }
 
-// scene draws the buildings to keep, given by their indices, however large the city.
-func (r *Recorder) scene(keep ...int) scene {
-	plan, end := &r.scenario.Plan, r.scenario.Duration
-	s := scene{Extent: ground.Nowhere(), Bodies: radiosOf(r.scenario), Thinned: r.steering.thinned()}
+// scene keeps where some outages began, and their blockers, however long the run or large the city.
+func (r *Recorder) scene(outages []replay.Outage) scene {
+	plan, s := &r.scenario.Plan, scene{Extent: ground.Nowhere(), Bodies: radiosOf(r.scenario)}
+	var keep []int
+	for _, o := range outages {
+		r.drones[o.Terminal].pinned = append(r.drones[o.Terminal].pinned, waypoint{sim.Time(o.Start), o.Position})
+		if o.Blocker != nil && o.Blocker.Kind == replay.Building {
+			keep = append(keep, o.Blocker.Index)
+		}
+	}
 	var heights []float64
 	for i := range r.drones {
-		path := pathTable(r.drones[i].until(end))
+		path := r.drones[i].path()
 		s.Flights, s.Extent, s.Thinned = append(s.Flights, path), including(s.Extent, path), s.Thinned || r.drones[i].merged
 		if i < len(plan.Drones)-plan.Users() || !r.served(i) {
 			heights = append(heights, path["z"]...)
@@ -166,16 +184,20 @@ func (r *Recorder) scene(keep ...int) scene {
 	for i := range s.Bodies {
 		radio := &s.Bodies[i]
 		if len(r.nodes[i].items) > 0 { // a station on a wall has no legs
-			radio.Path = pathTable(r.nodes[i].until(end))
+			radio.Path = r.nodes[i].path()
 		}
-		if facings := r.steering.facings[i].items; len(facings) > 0 {
-			radio.Facing = vectorTable(facings, 3)
+		var normals []waypoint
+		for _, turned := range r.facings[i].all() {
+			normals = append(normals, waypoint{turned.at, turned.facing})
 		}
-		s.Extent = including(s.Extent, radio.Path)
+		if normals != nil {
+			radio.Facing = vectorTable(normals, 3)
+		}
+		s.Extent, s.Thinned = including(s.Extent, radio.Path), s.Thinned || r.nodes[i].merged || r.facings[i].merged
 	}
 	for i, blocker := range plan.Blockers {
 		s.Bodies = append(s.Bodies, body{
-			Name: blocker.Name, Kind: "blocker", Path: pathTable(r.blockers[i].until(end)), Width: float64(blocker.Spec.Width), Height: float64(blocker.Spec.Height),
+			Name: blocker.Name, Kind: "blocker", Path: r.blockers[i].path(), Width: float64(blocker.Spec.Width), Height: float64(blocker.Spec.Height),
 		})
 	}
 	if heights == nil { // there are only users, whose sight lines start at a station
@@ -184,7 +206,6 @@ func (r *Recorder) scene(keep ...int) scene {
 	slices.Sort(heights)
 	s.Extent, s.Height = s.Extent.Framed(), math.Round(heights[len(heights)/2])
 	s.Buildings = ground.NewPrisms(plan.City, s.Extent, s.Height, keep)
-	s.Fliers, s.Encounters = r.steering.finish()
 	return s
 }
 

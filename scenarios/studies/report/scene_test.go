@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/spatial/r3"
@@ -15,6 +16,8 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios/siting"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/place"
 	"github.com/skybeam-sim/skybeam/scenarios/studies/replay"
+	"github.com/skybeam-sim/skybeam/sim"
+	"github.com/skybeam-sim/skybeam/traces"
 )
 
 func fileOf(t *testing.T, text string) (path string) {
@@ -55,12 +58,13 @@ policies: {trajectory: circle}
 	if len(passing.Facing["t"]) < 20 || !passing.TwoSided {
 		t.Errorf("the surface that passes is %+v", passing)
 	}
-	flown, path := s.Fliers[1], s.Bodies[2].Path
-	told, moved := vectorAt(flown.Commands, len(flown.Commands["t"])/2), r3.Sub(vectorAt(path, len(path["t"])-1), vectorAt(path, 0))
-	if flown.Drone || flown.Index != 2 || r3.Cos(told, moved) < 0.8 {
+	flown, path := page.data.Run.Fliers.Listed[0], s.Bodies[2].Path
+	commands := table{"x": flown.Commands["vx"], "y": flown.Commands["vy"], "z": flown.Commands["vz"]}
+	told, moved := vectorAt(commands, len(commands["x"])/2), r3.Sub(vectorAt(path, len(path["t"])-1), vectorAt(path, 0))
+	if flown.Index != 2 || r3.Cos(told, moved) < 0.8 {
 		t.Errorf("flier %d is told %v, and moves by %v", flown.Index, told, moved)
 	}
-	if shares := flown.Battery["share"]; shares[0] != 1 || math.Abs(shares[len(shares)-1]-float64(summary.Fliers[1].Metrics.Battery)) > 1e-4 {
+	if shares := flown.Battery["percent"]; shares[0] != 100 || math.Abs(shares[len(shares)-1]/100-float64(summary.Fliers[1].Metrics.Battery)) > 1e-4 {
 		t.Errorf("the battery goes %v, and ends at %v", shares, summary.Fliers[1].Metrics.Battery)
 	}
 
@@ -72,11 +76,30 @@ policies: {trajectory: circle}
 	}
 }
 
+func TestAPartOfALongFlightIsKeptInFull(t *testing.T) {
+	f := &newFlights(1, 10, replay.Part{From: 50*sim.Second + 500*sim.Millisecond, To: 53 * sim.Second})[0]
+	for i := range 100 { // a zigzag
+		f.turn(&traces.Event{At: sim.Time(i) * sim.Second, Position: r3.Vec{X: float64(i), Y: float64(i % 2)}, Velocity: r3.Vec{X: 1, Y: float64(1 - i%2*2)}})
+	}
+	if path := f.path(); f.merged || !slices.Equal(path["x"], column{50.5, 51, 52, 53, 53}) || !slices.Equal(path["y"], column{0.5, 1, 0, 1, 1}) {
+		t.Errorf("the path is %v", path)
+	}
+}
+
+func TestEveryFliersBatteryIsKept(t *testing.T) {
+	page, summary := pageOfRun(t, downtown("duration=200ms", "drones.drone.count=30", "drones.drone.airframe={battery: 1Wh}"), "")
+	others := page.data.Run.Fliers.Others
+	last := others[len(others)-1]
+	left, want := last.Battery["percent"], 100*float64(summary.Fliers[len(summary.Fliers)-1].Metrics.Battery)
+	if len(others) != 30-fliersListed || last.Index != 29 || math.Abs(left[len(left)-1]-want) > 1e-3 {
+		t.Errorf("%d are not listed, and the last is %+v; want %g%% left", len(others), last, want)
+	}
+}
+
 func TestOnlyAPageWithAViewCarriesItsLibrary(t *testing.T) {
 	page, _ := pageOfRun(t, downtown("duration=10ms"), "")
-	_, run := saved(t, page)
-	_, other := saved(t, &Page{data: data{Batch: &batchData{}}})
-	if credit := []byte("three.js authors"); !bytes.Contains(run, credit) || bytes.Contains(other, credit) {
+	other := &Page{data: data{Batch: &batchData{}}}
+	if credit := "three.js authors"; !strings.Contains(page.script(nil), credit) || strings.Contains(other.script(nil), credit) {
 		t.Error("three.js and its licence are not where they are needed, and only there")
 	}
 }

@@ -49,6 +49,7 @@ func TestViewsInChromium(t *testing.T) {
 			choosesDuringPlayback(b)
 			zoomsAndFollows(b)
 		}
+		marksTheBlocker(b)
 		orbits(b)
 		prints(b)
 		takesTouches(b)
@@ -212,6 +213,18 @@ func zoomsAndFollows(b *tab) {
 		}
 	}
 	b.press("Reset")
+}
+
+func marksTheBlocker(b *tab) {
+	b.click(`[data-figure=longest-outages] td button`)
+	if text, red := b.text(shownView), b.redShare(); !strings.Contains(text, "(1)>, 70 m") || red < 0.01 {
+		b.t.Errorf("%g of the picture is red, with the texts %q", red, text)
+	}
+	b.press("Map")
+	if outline := b.eval(`document.querySelector(".city [data-marked]").getAttribute("d")`); outline != "M50 -6 50 6 38 6 38 -6z" {
+		b.t.Errorf("the map marks %q", outline)
+	}
+	b.press("3-D")
 }
 
 func orbits(b *tab) {

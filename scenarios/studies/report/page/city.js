@@ -2,11 +2,9 @@
 
 /**
  * @typedef {Radio & {path: Table, facing: Table|null, width: number, height: number}} Fixture Stations come first, then surfaces. Only a blocker has a size.
- * @typedef {{drone: boolean, index: number, commands: Table, battery: Table}} Flier Its index is of a drone or of a body.
- * @typedef {{extent: Extent, height: number, buildings: Prisms, bodies: Fixture[], flights: Table[], fliers: Flier[], encounters: Table, thinned: boolean}} Scene
- * @typedef {{commands: Waypoint[], battery: {t: number, share: number}[]}} Log A command is a velocity.
+ * @typedef {{extent: Extent, height: number, buildings: Prisms, bodies: Fixture[], flights: Table[], thinned: boolean}} Scene
  * @typedef {{world: World, scene: Scene, track: Track, player: Player, flights: Waypoint[][], bodies: Waypoint[][], facings: Waypoint[][],
- *   buildings: Building[], logs: {drones: Log[], bodies: Log[]}}} City
+ *   buildings: Building[], logs: {drones: Log[], bodies: Log[]}, meetings: Fliers["meetings"]}} City
  */
 
 const carrierStyle = {stroke: ink, "stroke-width": 0.8, "stroke-dasharray": "1 2", "data-carriers": ""};
@@ -18,21 +16,24 @@ const runLooks = {
   encounter: {shape: shapes.bowTie, style: {fill: alarm, stroke: "#fff"}},
 };
 
-/** @param {Element} parent @param {World} world @param {Scene} scene @param {Track} track @param {Player} player @param {() => number[]} page */
-function cityFigure(parent, world, scene, track, player, page) {
+/** @param {Element} parent @param {Run} run @param {Player} player @param {() => number[]} page */
+function cityFigure(parent, {world, scene, track, fliers}, player, page) {
   /** @type {City} */
   const city = {
     world, scene, track, player, flights: scene.flights.map(rowsOf), bodies: scene.bodies.map(body => rowsOf(body.path)),
     facings: scene.bodies.map(body => body.facing ? rowsOf(body.facing) : []), buildings: buildingsOf(scene.buildings), logs: {drones: [], bodies: []},
+    meetings: fliers?.meetings ?? [],
   };
-  for (const {drone, index, commands, battery} of scene.fliers) city.logs[drone ? "drones" : "bodies"][index] = {commands: rowsOf(commands), battery: rowsOf(battery)};
+  const logged = fliers ? [...fliers.listed, ...fliers.others] : [];
+  for (const flier of logged) city.logs[flier.kind === "drone" ? "drones" : "bodies"][flier.index] = logOf(flier);
   const choices = [() => world.drones.map((_, i) => i), page, () => [player.drone]], {noun} = world, paths = noun === "drone" ? "Flights" : "Paths";
   const legs = sum(city.flights.map(path => path.length)), flown = () => choices[whose.selectedIndex]();
   const views = new Views(parent, {
     title: `${paths} by route`, extent: scene.extent, height: scene.height, prisms: scene.buildings, buildings: city.buildings,
     points: [...city.flights, ...city.bodies.filter((_, i) => scene.bodies[i].kind !== "blocker")].flat(),
     note: `${paths} cover the timelines' span, without wobble. Click a ${noun} to choose it.` +
-      (scene.thinned ? ` ${paths}, facings and commands are thinned, so they are rough, but for positions at the start of the longest outages.` : ""),
+      (scene.thinned ? ` ${paths} are thinned, so positions and facings are rough, but for where the longest outages start.` : "") +
+      (logged.some(flier => flier.thinned) ? " Commands are thinned, so the one shown may not be the latest." : ""),
     still: () => flightsLayer(city, flown()), now: unit => presentLayer(city, unit), keys: () => cityKeys(city), rows: () => flightRows(city, flown()),
   });
   views.offerToFollow("Follow", () => positionAt(city.flights[player.drone], player.time));
@@ -65,8 +66,8 @@ function cityKeys(city) {
     [`shadowed ${world.noun}`, mark(shapes.drone, 0, 0, {fill: "#fff", stroke: faint, "stroke-width": 2})], ["beam", lineSample({stroke: colourOf(0), "stroke-width": 5, opacity: 0.3})], ["blocked sight line", lineSample(cutStyle)]);
   keys.push(...bodyKeys(scene.bodies));
   if (carriers(city).length) keys.push(["path of a station or surface", lineSample(carrierStyle)]);
-  if (scene.fliers.some(flier => flier.commands.t.length)) keys.push(["commanded velocity", arrowSample(commandStyle)]);
-  if (scene.encounters.t.length) keys.push(["near miss or collision", lookSample(runLooks.encounter)]);
+  if (Object.values(city.logs).flat().some(log => log.commands.length)) keys.push(["commanded velocity", arrowSample(commandStyle)]);
+  if (city.meetings.length) keys.push(["near miss or collision", lookSample(runLooks.encounter)]);
   if (player.marked) keys.push(["the chosen outage's blocker, and the hop that it cuts", patchSample(markedFill), lineSample({stroke: alarm, "stroke-width": 2.5})]);
   return keys;
 }
@@ -86,7 +87,7 @@ function byRoute(make) {
 
 /** @param {City} city @param {number[]} flown */
 function flightsLayer(city, flown) {
-  const {world, scene, player, player: {marked}} = city, layer = new Layer();
+  const {player, player: {marked}} = city, layer = new Layer();
   const add = (/** @type {number[]} */ drones, /** @type {number} */ weight, /** @type {number} */ opacity) => {
     const style = byRoute(route => ({...strokeOf(route), "stroke-width": weight, opacity}));
     const cross = {shape: "m-2.5-2.5l5 5m0-5l-5 5", style: {stroke: alarm, "stroke-width": 1.3, opacity}};
@@ -101,9 +102,9 @@ function flightsLayer(city, flown) {
   for (const path of carriers(city)) layer.stroke(carrierStyle, within(path, player.from, player.to));
   add(flown.filter(drone => drone !== player.drone), 1.2, tangled ? 0.15 : 0.5);
   add([player.drone], tangled ? 0.8 : 2.2, tangled ? 0.35 : 1);
-  for (const at of rowsOf(scene.encounters).filter(({t}) => player.from <= t && t <= player.to)) {
-    const {drone, index} = scene.fliers[at.flier], name = drone ? world.drones[index] : scene.bodies[index].name;
-    layer.sign(runLooks.encounter, {at, describe: () => [`${at.collision ? "Collision" : "Near miss"} of ${name}`, `at ${instant(at.t)}`, describePlace(at)]});
+  for (const {time, name, collision, position} of city.meetings.filter(m => player.from <= m.time && m.time <= player.to)) {
+    const at = positionOf(position);
+    layer.sign(runLooks.encounter, {at, describe: () => [`${collision ? "Collision" : "Near miss"} of ${name}`, `at ${instant(time)}`, describePlace(at)]});
   }
   if (marked) {
     layer.stroke(rayStyle, [marked.from, marked.to].map(positionOf));
@@ -188,11 +189,10 @@ function addBodies(layer, {scene, facings, logs, player}, anchors, unit) {
   });
 }
 
-/** The velocity that a flier was last told to take, and the share of its battery that is left. @param {Log|undefined} log @param {number} time */
-function readLog({commands, battery} = {commands: [], battery: []}, time) {
-  const command = commands[indexAt(commands, time, c => c.t)], i = indexAt(battery, time, b => b.t), before = battery[i], after = battery[i + 1];
-  const share = after?.t > before?.t ? before.share + (after.share - before.share) * clamp((time - before.t) / (after.t - before.t), 0, 1) : before?.share;
-  return {command: command?.t <= time ? command : undefined, charge: before && `${(100 * share).toFixed(1)}%`};
+/** The velocity that a flier was last commanded, and what is left of its battery. @param {Log|undefined} log @param {number} time */
+function readLog(log, time) {
+  const c = log && readingAt(log.commands, time), charge = log ? chargeAt(log, time) : null;
+  return {command: c && {t: c.t, x: c.vx, y: c.vy, z: c.vz}, charge: charge === null ? undefined : `${charge.toFixed(1)}%`};
 }
 
 /** @param {Vector} velocity */

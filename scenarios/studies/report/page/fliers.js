@@ -1,23 +1,34 @@
 // Controlled flight and batteries.
 
 /**
- * @typedef {{name: string, kind: string, commands: Table, speeds: Table, battery: Table, thinned: boolean}} FlierLog
- * @typedef {{listed: FlierLog[], count: number, meetings: {time: number, name: string, collision: boolean, separation: number}[], met: number, charts: Panel[]}} Fliers
+ * @typedef {{name: string, kind: string, index: number, commands: Table, speeds: Table, battery: Table, thinned: boolean}} FlierLog
+ * @typedef {{listed: FlierLog[], others: FlierLog[], count: number, meetings: {time: number, name: string, collision: boolean, separation: number, position: number[]}[],
+ *   met: number, charts: Panel[]}} Fliers
  * @typedef {{t: number, vx: number, vy: number, vz: number, fx: number, fy: number, fz: number}} Command A facing of 0 leaves it as it was.
+ * @typedef {{name: string, kind: string, commands: Command[], speeds: {t: number, speed: number}[], battery: {t: number, percent: number}[]}} Log
  */
 
 /** The last of some readings by a time, if there is one. @template {{t: number}} T @param {T[]} readings @param {number} time */
 const readingAt = (readings, time) => [readings[indexAt(readings, time, reading => reading.t)]].find(reading => reading?.t <= time);
 
+/** @param {FlierLog} f @returns {Log} */
+const logOf = f => ({...f, commands: rowsOf(f.commands), speeds: rowsOf(f.speeds), battery: rowsOf(f.battery)});
+
+/** In percent, between the readings on either side. @param {Log} log @param {number} time */
+function chargeAt({battery}, time) {
+  const i = indexAt(battery, time, reading => reading.t), before = battery[i], after = battery[i + 1] ?? before;
+  if (!before) return null;
+  return before.percent + (after.t > before.t ? (after.percent - before.percent) * clamp((time - before.t) / (after.t - before.t), 0, 1) : 0);
+}
+
 /** @param {Element} parent @param {Fliers} fliers @param {Player} player */
 function showFliers(parent, {listed, count, meetings, met, charts}, player) {
-  /** @type {{name: string, kind: string, commands: Command[], speeds: {t: number, speed: number}[], battery: {t: number, percent: number}[]}[]} */
-  const logs = listed.map(f => ({...f, commands: rowsOf(f.commands), speeds: rowsOf(f.speeds), battery: rowsOf(f.battery)}));
+  const logs = listed.map(logOf);
   const degrees = (/** @type {number} */ y, /** @type {number} */ x) => `${number(Math.round(Math.atan2(y, x) * 180 / Math.PI))}°`;
-  const stateOf = (/** @type {typeof logs[0]} */ f) => {
+  const stateOf = (/** @type {Log} */ f) => {
     const c = readingAt(f.commands, player.time);
     return [shortened(f.name, 150), f.kind, c ? instant(c.t) : "none", c ? [c.vx, c.vy, c.vz].map(part => number(part)).join(", ") : "–",
-      c && (c.fx || c.fy || c.fz) ? `${degrees(c.fy, c.fx)}, ${degrees(c.fz, Math.hypot(c.fx, c.fy))}` : "–", number(readingAt(f.speeds, player.time)?.speed ?? null), number(readingAt(f.battery, player.time)?.percent ?? null)];
+      c && (c.fx || c.fy || c.fz) ? `${degrees(c.fy, c.fx)}, ${degrees(c.fz, Math.hypot(c.fx, c.fy))}` : "–", number(readingAt(f.speeds, player.time)?.speed ?? null), number(chargeAt(f, player.time))];
   };
   const table = html("table"), title = `${listed.length < count ? `The first ${listed.length} of ${counted(count, "flier")}` : "Fliers"} at the cursor`;
   player.onTime.push(() => table.replaceChildren(

@@ -16,7 +16,7 @@ function showRun(main, run) {
   const pair = box(section, "pair"), left = box(pair, "stack"), right = box(pair, "stack"), view = box(left, "stack");
   const {page} = timelinesFigure(left, world, player, () => tracks, recorded ? "SNR as recorded and as replayed" : "SNR against the best possible", recorded ? 4 : 8,
     {only: part.drone, parting: parting?.time});
-  cityFigure(view, world, run.scene, track, player, page);
+  cityFigure(view, run, player, page);
   if (recorded) view.append(html("p", {class: "note"}, `The flights and beams are those ${track.name}.`));
   const longest = showOutages(right, world, runs, player);
   if (run.fliers) showFliers(section, run.fliers, player);
