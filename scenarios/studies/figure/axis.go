@@ -88,7 +88,7 @@ func (a Axis) fitted(values []float64, margin float64) Axis {
 	whole := high > low && !slices.ContainsFunc(values, func(value float64) bool { return finite(value) && value != math.Round(value) })
 	room := 44 // in letters
 	if a.Narrow {
-		room = 28
+		room = 25
 	}
 	for steps := 7; steps >= 3 && (len(a.Ticks) == 0 || lettersOf(a.Ticks) > room); steps-- {
 		switch {
@@ -175,6 +175,13 @@ func logTicks(low, high float64, steps int) (ticks []Tick) {
 			}
 			if low*(1-1e-9) <= tick.Value && tick.Value <= high*(1+1e-9) {
 				ticks = append(ticks, tick)
+			}
+		}
+	}
+	if slices.ContainsFunc(ticks, func(tick Tick) bool { return strings.Contains(tick.Text, "e") }) { // then all have an exponent
+		for i, tick := range ticks {
+			if tick.Text != "" {
+				ticks[i].Text = withExponent(tick.Value, 1)
 			}
 		}
 	}

@@ -72,7 +72,7 @@ func layOut(p Panel) layout {
 	p.X.applyTo(&l.axes.X)
 	p.Y.applyTo(&l.axes.Y)
 	if p.inRows() {
-		l.axes.Y.Scale, l.axes.Y.Tick.Length = plot.InvertedScale{Normalizer: plot.LinearScale{}}, 0
+		l.axes.Y.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
 	}
 	l.head = heightOf(l.title) + heightOf(l.subtitle) + 3
 	l.body = frame.Y + heightOf(l.across) + ticksDepth
@@ -94,7 +94,7 @@ func (l *layout) addSeries() {
 		if l.inRows() { // the series share each row
 			among, count := l.among(place, Series.hasPoints)
 			m.offset = among / (count + 0.6)
-		} else if among, count := l.among(place, Series.hasIntervals); s.hasIntervals() { // so that no bar hides another
+		} else if among, count := l.among(place, Series.setApart); s.setApart() { // so that no bar hides another
 			m.dx = vg.Length(among * min(2, 8/count))
 		}
 		if l.axes.Add(m); s.Name != "" {
@@ -105,7 +105,8 @@ func (l *layout) addSeries() {
 
 func (s Series) hasPoints() bool { return len(s.X) > 0 }
 
-func (s Series) hasIntervals() bool { return slices.ContainsFunc(s.Low, finite) }
+// setApart reports whether the series has intervals, and points so far apart that a shift can't pass for another x.
+func (s Series) setApart() bool { return len(s.X) <= 12 && slices.ContainsFunc(s.Low, finite) }
 
 // among returns how far a series is from the middle of those of some kind, and their number.
 func (p Panel) among(place int, ofKind func(Series) bool) (fromMiddle, count float64) {

@@ -24,7 +24,7 @@ var awkward = figure.Figure{Name: "f", Columns: 2, Panels: []figure.Panel{
 		{Name: "=1+1", Style: figure.MarkedLine, X: []float64{-1, 2, 3}, Y: []float64{5, 0, math.NaN()}, Low: []float64{-4, -1, 0}, High: []float64{14, 1, 2}},
 		{Name: "empty", Style: figure.Steps},
 	}},
-	{Title: "map", Map: &figure.HeatMap{Colour: figure.Axis{Title: "beam"}, X: []float64{0, 1}, Y: []float64{5, 7}, Values: []float64{1, 2, 3, math.NaN()}}},
+	{Title: "map", Subtitle: "\x01\uffff δ 川", Map: &figure.HeatMap{Colour: figure.Axis{Title: "beam"}, X: []float64{0, 1}, Y: []float64{5, 7}, Values: []float64{1, 2, 3, math.NaN()}}},
 	{Title: "nothing", X: figure.Axis{Log: true}},
 }}
 

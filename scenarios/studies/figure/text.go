@@ -33,7 +33,7 @@ func textOf(size vg.Length, align text.XAlignment) text.Style {
 // wrap breaks paragraphs into lines that fit a width: between words, and within one that is too wide alone.
 func wrap(paragraphs []string, style text.Style, width vg.Length) (lines []string) {
 	for _, paragraph := range paragraphs {
-		for i, word := range strings.FieldsFunc(paragraph, func(r rune) bool { return r == ' ' || unicode.IsControl(r) }) {
+		for i, word := range strings.FieldsFunc(paragraph, partsWords) {
 			if last := len(lines) - 1; i > 0 && style.Width(lines[last]+" "+word) <= width {
 				lines[last] += " " + word
 			} else {
@@ -42,6 +42,11 @@ func wrap(paragraphs []string, style text.Style, width vg.Length) (lines []strin
 		}
 	}
 	return lines
+}
+
+// partsWords reports whether a letter is a space, or one that XML forbids.
+func partsWords(letter rune) bool {
+	return letter == ' ' || unicode.IsControl(letter) || unicode.Is(unicode.Noncharacter_Code_Point, letter)
 }
 
 // broken cuts a word into parts that fit, after a sign of punctuation where there is one.

@@ -8,7 +8,10 @@
 // number of outages and handoffs, the time lost to each cause and the least SNR all stay.
 //
 // The page's script is the files in page/, joined. They share one scope, and
-// 'npm run --prefix .ci lint' checks their types.
+// 'npm run --prefix .ci lint' checks their types. They are packed with the bundles of libraries/, and page/load.js unpacks them.
+//
+// A chart is a [figure.Panel], which a page draws as it is told. A batch's page fills its panels with the slice
+// that the user chooses. [FigureOfBatch] and [FigureOfComparison] set the same panels for print.
 //
 // In a figure's CSV, a name that a spreadsheet
 // would take for a formula gets an apostrophe in front. A comparison's page flies the first seed

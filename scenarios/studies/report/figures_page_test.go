@@ -39,11 +39,15 @@ func TestFiguresInChromium(t *testing.T) {
 		for i, interval := range []compare.Interval{{Mean: 0.1, Low: 0.05, High: 0.2}, {Mean: 1e-3, Low: 0, High: 0.01}, {Mean: 0.01, Low: 1e-9, High: 0.02}} {
 			results.Combinations[i].Metrics[traces.IndexOf("outage_fraction")].Interval = interval
 		}
+		results.Caveats = batch.Caveats{"川崎\x01\uffff is far"}
 		b := openTab(chromium, t, OfBatch(results))
 		const ends = `document.querySelectorAll("[data-figure^=outage_fraction] [aria-description=%s] path").length`
 		if arrows, caps := b.eval(fmt.Sprintf(ends, "arrows")), b.eval(fmt.Sprintf(ends, "bounds")); arrows != "2" || caps != "4" {
 			t.Errorf("%s arrows and %s caps, want 2 for the intervals that go on below the axis and 4 for the bounds", arrows, caps)
 		}
+		svg := b.save("outage_fraction-by-control.period", "svg")
+		wantWords(t, "the SVG", textsOf(t, svg), []string{"An arrow ends an interval", "Caveat: 川崎 is far."})
+		checkPrint(t, bytes.Replace(svg, []byte("川崎"), []byte("□□ □"), 1), b.save("outage_fraction-by-control.period", "pdf")) // whose font lacks those
 	})
 	t.Run("examples", func(t *testing.T) {
 		results := flownExamples(t)

@@ -184,3 +184,12 @@ func TestKeysAndValuesInWords(t *testing.T) {
 		t.Errorf("close values read %q", got)
 	}
 }
+
+func TestAHeatMapHasRoundTicksWhereItsValuesAreNot(t *testing.T) {
+	results := sweep(t, "{surfaces.ris.switch_time: {from: 1us, to: 100us, count: 4, scale: log}}")
+	want := []figure.Tick{{Value: 0, Text: "1"}, {Value: 1.5, Text: "10"}, {Value: 3, Text: "100"}}
+	key := OfBatch(results).data.Batch.Studies[0].Keys[0]
+	if !slices.EqualFunc(key.Cells.Ticks, want, func(a, b figure.Tick) bool { return a.Text == b.Text && near(a.Value, b.Value, 1e-5) }) || key.Labels[2] != "21.5\u00a0µs" {
+		t.Errorf("the ticks are %v, and the labels %q", key.Cells.Ticks, key.Labels)
+	}
+}

@@ -26,25 +26,30 @@ func (p *Page) script(data []byte) string {
 	for _, name := range names {
 		own.WriteString(source(name + ".js"))
 	}
+	letters := lettersIn(append([]string{own.String(), string(data), "<>&"}, p.text.Caveats...))
+	return fmt.Sprintf("%s(() => {\n\"use strict\";\nconst pdfLetters = %+q, pdfFonts = {normal: %q, bold: %q};\n%s})();\n",
+		bundles.String(), letters, subset(liberationsansregular.TTF, letters), subset(liberationsansbold.TTF, letters), own.String())
+}
+
+// lettersIn returns each letter of some texts that the font of PDF files has.
+func lettersIn(texts []string) string {
+	font, err := sfnt.Parse(liberationsansregular.TTF)
+	if err != nil {
+		panic(err)
+	}
 	letters := map[rune]bool{}
-	for _, text := range append([]string{own.String(), string(data), "<>&"}, p.text.Caveats...) {
+	for _, text := range texts {
 		for _, letter := range text {
 			letters[letter] = true
 		}
 	}
-	return fmt.Sprintf("%s(() => {\n\"use strict\";\nconst pdfFonts = {normal: %q, bold: %q};\n%s})();\n",
-		bundles.String(), subset(liberationsansregular.TTF, letters), subset(liberationsansbold.TTF, letters), own.String())
+	return string(slices.DeleteFunc(slices.Sorted(maps.Keys(letters)), func(letter rune) bool {
+		glyph, _ := font.GlyphIndex(nil, letter)
+		return glyph == 0
+	}))
 }
 
 // subset returns a font with no more than some letters, in base64. Journals ask that a PDF holds its fonts.
-func subset(file []byte, letters map[rune]bool) string {
-	font, err := sfnt.Parse(file)
-	if err != nil {
-		panic(err)
-	}
-	kept := slices.DeleteFunc(slices.Sorted(maps.Keys(letters)), func(letter rune) bool {
-		glyph, _ := font.GlyphIndex(nil, letter)
-		return glyph == 0
-	})
-	return base64.StdEncoding.EncodeToString(fpdf.UTF8CutFont(slices.Clone(file), string(kept)))
+func subset(file []byte, letters string) string {
+	return base64.StdEncoding.EncodeToString(fpdf.UTF8CutFont(slices.Clone(file), letters))
 }

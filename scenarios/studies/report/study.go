@@ -121,6 +121,9 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 		Name: m.fileName(paired) + "-heat-map", Title: strings.TrimSuffix(title, ","), Note: s.alike + fmt.Sprintf("Cells are %s over %s.", meansOf(paired), s.seeds),
 	}
 	blank := figure.Panel{Name: m.fileName(paired), Title: title + " by policy", X: narrow.Around(reach), Note: s.alike + methodNote(s.seeds, paired, axis, means, p.Estimates["low"])}
+	if !slices.ContainsFunc(means, isFinite) {
+		blank.Note = m.Title + " applies to none of these runs."
+	}
 	if len(s.Keys) == 0 {
 		blank.Y, blank.Series = figure.Axis{Names: s.shownPolicies(paired)}, []figure.Series{{Style: figure.Points}}
 		p.Panels = append(p.Panels, blank)

@@ -197,7 +197,31 @@ func (k *sweptKey) setAxes(values []batch.Value) {
 		title := figure.Titled(k.axis.Title, unitSpelling.Replace(unit))
 		k.Numbers, k.Cells = numbers, figure.Axis{Title: title, Names: names}.Around(nil)
 		k.axis = figure.Axis{Title: title, Log: !inDecibels(unit) && growsByFactors(numbers)}.Around(numbers)
+		const mostNamed = 10
+		round := len(numbers) <= mostNamed && !slices.ContainsFunc(numbers, func(number float64) bool { return digits(number, 2) != number })
+		if ticks := k.ticksAmongCells(); !round && len(ticks) > 1 {
+			k.Cells.Ticks = ticks
+		}
 	}
+}
+
+// ticksAmongCells returns the round ticks of the key's axis, each where it falls among the cells of a heat map.
+func (k *sweptKey) ticksAmongCells() (ticks []figure.Tick) {
+	for _, tick := range k.axis.Ticks {
+		above, found := slices.BinarySearch(k.Numbers, digits(tick.Value, 12))
+		if tick.Text == "" || above == len(k.Numbers) || above == 0 && !found {
+			continue
+		}
+		place := float64(above)
+		if !found {
+			low, high := k.Numbers[above-1], k.Numbers[above]
+			if place -= (high - tick.Value) / (high - low); k.axis.Log {
+				place = float64(above) - math.Log(high/tick.Value)/math.Log(high/low)
+			}
+		}
+		ticks = append(ticks, figure.Tick{Value: place, Text: tick.Text})
+	}
+	return ticks
 }
 
 // growsByFactors reports whether rising numbers span a decade, and lie more evenly on a logarithmic scale.

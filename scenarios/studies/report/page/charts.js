@@ -36,7 +36,7 @@ function drawChart(panel, width) {
 /** @param {Panel} panel @param {Series[]} series @param {number} width */
 function drawCurves({x, y}, series, width) {
   const height = 190, left = wrapped(y.title, height).length * lineHeight + 14 + widest(y.ticks.map(tick => tick.text));
-  const barred = series.filter(s => s.low?.some(low => low !== null)); // which are set a little apart, so that no bar hides another
+  const barred = series.filter(s => s.x?.length <= 12 && s.low?.some(low => low !== null)); // which are set a little apart, so that no bar hides another
   return withAxes(x, y, {width, left, right: 18, height}, [
     Plot.gridX(labelled(x), gridStyle), Plot.gridY(labelled(y), gridStyle), x.zero ? Plot.ruleX([0], {stroke: faint}) : null, y.zero ? Plot.ruleY([0], {stroke: faint}) : null,
     ...series.map((s, place) => {
@@ -88,7 +88,7 @@ function wrappedNames(axis, room) {
 function withAxes(x, y, {width, left, right, height}, marks, upright = 0) {
   const top = 8, depth = 10 + (upright || lineHeight * Math.max(...x.ticks.map(tick => tick.text.split("\n").length)));
   const scaleOf = (/** @type {Axis} */ axis) => /** @type {const} */ ({type: axis.log ? "log" : "linear", domain: [axis.min, axis.max], clamp: true, label: null});
-  const ticksOf = (/** @type {Axis} */ axis) => ({text: (/** @type {number} */ _, /** @type {number} */ i) => axis.ticks[i].text, tickSize: axis.names ? 0 : 4, tickPadding: axis.names ? 6 : 3, lineHeight: 1.15});
+  const ticksOf = (/** @type {Axis} */ axis) => ({text: (/** @type {number} */ _, /** @type {number} */ i) => axis.ticks[i].text, tickSize: 4, lineHeight: 1.15});
   const plot = Plot.plot({
     width, height: top + height + depth, marginLeft: left, marginRight: right, marginTop: top, marginBottom: depth, x: scaleOf(x), y: y ? scaleOf(y) : {axis: null},
     marks: [...marks, Plot.frame({anchor: "bottom"}), Plot.axisX(x.ticks.map(tick => tick.value), {...ticksOf(x), tickRotate: upright ? -90 : 0}),

@@ -30,7 +30,7 @@ function figure(parent, {name, title, note, print, draw, rows}) {
     copy.prepend(svg("title", {}, title));
     return copy;
   };
-  const saveSVG = () => download(`${fileName}.svg`, "image/svg+xml", new XMLSerializer().serializeToString(saved()).replace(/[^\P{Cc}\n]/gu, " ")); // which XML forbids
+  const saveSVG = () => download(`${fileName}.svg`, "image/svg+xml", new XMLSerializer().serializeToString(saved()).replace(/[\p{Cc}\p{NChar}]/gu, " ")); // which XML forbids
   parent.append(html("figure", {class: "card", "data-figure": fileName},
     html("figcaption", {}, html("h3", {}, title),
       button("SVG", saveSVG, {"aria-label": `Save as SVG: ${title}`, "data-save": "svg"}),
@@ -84,6 +84,9 @@ async function pdfOf(drawn) {
     pdf.addFont(`${weight}.ttf`, "LiberationSans", weight);
     const face = new FontFace("LiberationSans", Uint8Array.from(atob(file), letter => letter.charCodeAt(0)), {weight});
     document.fonts.add(await face.load()); // the library has the browser measure each text
+  }
+  for (const texts = document.createTreeWalker(drawn, NodeFilter.SHOW_TEXT); texts.nextNode();) { // the library would drop a text from the first letter that the font lacks
+    texts.currentNode.nodeValue = [...texts.currentNode.nodeValue ?? ""].map(letter => pdfLetters.includes(letter) ? letter : "□").join("");
   }
   pdf.setCreationDate("D:19700101000000+00'00'").setFileId("0".repeat(32)); // so that the same figure gives the same bytes
   await PDF.svg2pdf(fill(drawn, {"font-family": "LiberationSans", width: box.width, height: box.height}, []), pdf, {width, height});

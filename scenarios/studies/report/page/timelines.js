@@ -14,7 +14,7 @@ function timelinesFigure(parent, world, player, tracksOf, title, perPage, {only 
   let moveCursor = () => {};
   const merged = tracksOf().some(track => track.timelines.some(timeline => timeline.merged));
   const {controls, redraw} = figure(parent, {
-    name: "timelines", title, rows: () => timelineRows(world, tracksOf(), page()),
+    name: "timelines", title, print: {columns: 2, caption: merged ? "Neighbouring records are merged, so curves are means." : ""}, rows: () => timelineRows(world, tracksOf(), page()),
     note: "Click a mark to go there, or a name to choose it. On a timeline, ← and → step through the marks, ↑ and ↓ move to another, and Enter chooses it. " + (merged
       ? "Neighbouring records are merged to keep the page small: curves are means, but every outage is counted and the least SNR kept."
       : "Both SNRs are read every 100 ms and at each change."),

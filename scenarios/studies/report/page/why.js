@@ -43,7 +43,7 @@ function explainOutage(card, why, player) {
   });
   card.append(html("p", {}, why.summary));
   if (view) figure(card, {
-    name: "side-view", title: `Side view from ${view.from} to ${view.to} at ${instant(view.time_s)}`, draw: width => drawSideView(view, why.blocker, width),
+    name: "side-view", title: `Side view from ${view.from} to ${view.to} at ${instant(view.time_s)}`, draw: width => drawSideView(view, why.blocker, width), print: {columns: 1, caption: ""},
     rows: () => [["object", "distance_m", "until_m", "base_m", "top_m"], [view.from, 0, 0, view.from_m[2], view.from_m[2]],
       ...[...view.buildings, ...why.blocker?.kind === "moving" ? [why.blocker] : []].flatMap(b => b.cuts_m.map(cut => [b.name, ...cut, b.base_m, b.top_m])),
       [view.to, groundLength(view), groundLength(view), view.to_m[2], view.to_m[2]]],
