@@ -178,6 +178,8 @@ func (b *tab) choose(menu string, index int) {
 // save clicks a figure's button, and returns the file.
 func (b *tab) save(figure, format string) []byte {
 	b.t.Helper()
+	pause := time.After(110 * time.Millisecond) // Chromium drops a page's eleventh download within a second
+	defer func() { <-pause }()
 	b.click(fmt.Sprintf("[data-figure=%q] [data-save=%s]", figure, format))
 	path := filepath.Join(b.downloads, figure+"."+format)
 	b.until(path, func() bool {
