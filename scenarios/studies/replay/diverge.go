@@ -42,6 +42,9 @@ func (r *Rerun) DescribeFirstDifference() []string {
 	if r.RoutesOnly {
 		compared = "change of route"
 	}
+	if r.Window != nil {
+		compared += " in this part"
+	}
 	if d == nil {
 		return []string{"no " + compared + " differs"}
 	}

@@ -55,6 +55,7 @@ type episode struct {
 	terminal   int
 	name       string
 	start, end sim.Time
+	began      sim.Time // which may be before the part
 	position   r3.Vec
 	lostRoute  int
 	causes     []causeTime // in the order in which they first appear
@@ -67,7 +68,7 @@ type causeTime struct {
 	time  sim.Time
 }
 
-// NewExplainer returns one that explains so many outages in a part of a run, and as many first accesses.
+// NewExplainer returns one that explains so many outages in a part of a run, and as many first accesses. That must be at least one.
 func NewExplainer(source Source, part Part, wanted int) *Explainer {
 	x := &Explainer{
 		source: source, part: part, scenery: newScenery(&source), grounded: map[int]bool{},
@@ -113,7 +114,7 @@ func (x *Explainer) extend(t *terminal, s *traces.Sample) {
 	o, start, end := &t.open, max(s.Start, x.part.From), min(s.End, x.part.To)
 	if o.end == o.start {
 		*o = episode{
-			terminal: s.Drone, name: x.source.Cast.Drones[s.Drone], start: start, end: start, lostRoute: t.served, position: x.scenery.drones[s.Drone].at(start),
+			terminal: s.Drone, name: x.source.Cast.Drones[s.Drone], start: start, end: start, began: t.since, lostRoute: t.served, position: x.scenery.drones[s.Drone].at(start),
 			causes: o.causes[:0], steps: stepLog{steps: o.steps.steps[:0]}, look: look{hops: o.look.hops[:0]},
 		}
 		if t.waiting = leadIn(t.waiting, start); t.since < start {
@@ -153,7 +154,7 @@ func (x *Explainer) absorb(t *terminal, s *traces.Sample, until sim.Time) {
 func (x *Explainer) close(t *terminal, next *traces.Sample) {
 	o := &t.open
 	last := step{kind: unfinished, at: o.end, terminal: o.terminal}
-	if next != nil && next.Cause == traces.Connected {
+	if next != nil && next.Cause == traces.Connected && next.Route != traces.NoRoute {
 		x.absorb(t, next, o.end)
 		last.kind, last.route = restored, next.Route
 		last.snapshot(&next.Snapshot)

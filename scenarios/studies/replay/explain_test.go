@@ -186,7 +186,7 @@ func TestALongOutageKeepsItsEndsAndAWindowShowsTheRest(t *testing.T) {
 	if gap := whole.Steps[40]; len(whole.Steps) != 61 || gap.Count != 41 || sim.Time(gap.Time) != 40*ms || sim.Time(*gap.Until) != 81*ms || sim.Time(whole.Causes[1].Duration) != 50*ms {
 		t.Errorf("%d steps, with the gap %+v and the causes %v", len(whole.Steps), gap, whole.Causes)
 	}
-	if part := record(replay.Part{From: 40 * ms, To: 81 * ms}); len(stepsOf(part, "cause")) != 41 || part.Steps[0].Kind != "earlier" || part.Steps[0].Time != 0 {
+	if part := record(replay.Part{From: 40 * ms, To: 81 * ms}); len(stepsOf(part, "cause")) != 41 || !strings.Contains(part.Title, "at least 41 ms") || part.Steps[0].Kind != "earlier" || part.Steps[0].Time != 0 {
 		t.Errorf("the window has %+v", part.Steps)
 	}
 }
@@ -195,7 +195,9 @@ func TestALongOutageKeepsItsEndsAndAWindowShowsTheRest(t *testing.T) {
 func TestEarlierFormatsAreExplainedAndSayWhatTheyLack(t *testing.T) {
 	for path, lack := range map[string]string{"testdata/format1.parquet": "format 1 has only the decisions", "testdata/format2.parquet": "format 2 has only the decisions"} {
 		x := analyse(t, open(t, path), replay.Query{})
-		blocked := slices.IndexFunc(x.Outages, func(o replay.Outage) bool { return o.Blocker != nil && len(o.Handoffs) > 0 && len(stepsOf(&o, "decision")) > 0 })
+		blocked := slices.IndexFunc(x.Outages, func(o replay.Outage) bool {
+			return o.Blocker != nil && len(o.Handoffs) > 0 && len(stepsOf(&o, "decision")) > 0
+		})
 		if len(x.Lacks) != 1 || !strings.Contains(x.Lacks[0], lack) || blocked < 0 {
 			t.Errorf("%s lacks %q, and has the outages %+v", path, x.Lacks, x.Outages)
 		}

@@ -49,17 +49,12 @@ func (n narrator) outages(episodes []*episode) []Outage {
 		o := &outages[i]
 		*o = Outage{
 			Drone: e.name, Start: Seconds(e.start), Duration: Seconds(e.end - e.start), Terminal: e.terminal, Position: e.position,
-			Cause:         slices.MaxFunc(e.causes, func(a, b causeTime) int { return cmp.Compare(a.time, b.time) }).cause.String(),
-			OtherBlockers: []Blocker{}, Handoffs: n.handoffs(e),
-		}
-		who, how := e.name, "waits for its first link"
-		if e.terminal >= n.Cast.Served() {
-			who += traces.BackhaulMark
+			Cause: slices.MaxFunc(e.causes, func(a, b causeTime) int { return cmp.Compare(a.time, b.time) }).cause.String(),
+			Title: n.title(e), OtherBlockers: []Blocker{}, Handoffs: n.handoffs(e),
 		}
 		if e.lostRoute != traces.NoRoute {
-			o.LostRoute, how = &n.Cast.Routes[e.lostRoute], "loses its link on "+n.Cast.Routes[e.lostRoute]
+			o.LostRoute = &n.Cast.Routes[e.lostRoute]
 		}
-		o.Title = fmt.Sprintf("%s %s for %s from %s", who, how, span((e.end - e.start).Seconds()), instant(e.start))
 		for _, c := range e.causes {
 			o.Causes = append(o.Causes, Share{c.cause.String(), Seconds(c.time)})
 		}
@@ -70,6 +65,24 @@ func (n narrator) outages(episodes []*episode) []Outage {
 		n.findBlockers(o, &e.look)
 	}
 	return outages
+}
+
+// title doesn't pass the part of an outage that lies in a window off as the whole.
+func (n narrator) title(e *episode) string {
+	who, length := e.name, span((e.end - e.start).Seconds())
+	if e.terminal >= n.Cast.Served() {
+		who += traces.BackhaulMark
+	}
+	if e.steps.steps[len(e.steps.steps)-1].kind == unfinished {
+		length = "at least " + length
+	}
+	switch {
+	case e.lostRoute == traces.NoRoute:
+		return fmt.Sprintf("%s waits for its first link for %s from %s", who, length, instant(e.start))
+	case e.began < e.start:
+		return fmt.Sprintf("%s, which lost its link on %s at %s, is still out for %s from %s", who, n.Cast.Routes[e.lostRoute], instant(e.began), length, instant(e.start))
+	}
+	return fmt.Sprintf("%s loses its link on %s for %s from %s", who, n.Cast.Routes[e.lostRoute], length, instant(e.start))
 }
 
 // handoffs returns those among an episode's steps that were under way in it.

@@ -48,6 +48,13 @@ func pageOfNoise(scenario *scenarios.Scenario, step sim.Time) *Page {
 		for drone := range scenario.Plan.Drones {
 			out := start + 1 + sim.Time(random.Int64N(int64(step/2)))
 			back := out + 1 + sim.Time(random.Int64N(int64(step/1000)))
+			if start < 2*step { // the longest outages, which are full of steps
+				back = out + step/4
+				for i := range sim.Time(70) {
+					seen := traces.Seen{Told: true, Position: r3.Vec{X: between(0, 99)}, Age: between(0, 1), Heard: random.IntN(99), Strongest: between(-9, 40)}
+					sink.Event(&traces.Event{Kind: traces.Decision, Drone: drone, At: out + i*step/300, Changed: true, Route: 1, Beam: random.IntN(1e5), Seen: seen})
+				}
+			}
 			route, position := random.IntN(2), r3.Vec{X: between(-5000, 5000), Y: between(-5000, 5000), Z: between(20, 120)}
 			sink.Event(&traces.Event{Kind: traces.Leg, Drone: drone, At: start, Position: position})
 			sink.Event(&traces.Event{Kind: traces.HandoffStarted, Drone: drone, At: out, Route: route})

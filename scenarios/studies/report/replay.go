@@ -85,6 +85,9 @@ func (words *text) setBeside(rerun *replay.Rerun) {
 	before, after := rerun.Recorded.Metrics, rerun.Metrics
 	words.Subtitle += "; recorded with " + rerun.Recorded.Describe() + ". The figures read recorded → replayed."
 	words.Verdict = rerun.DescribeFirstDifference()
+	for i, line := range words.Verdict {
+		words.Verdict[i] = capitalised(line)
+	}
 	words.Tiles, words.Table = nil, [][]string{{"metric", "recorded", "replayed", "difference", "meaning"}}
 	for _, m := range measuresWhere("", func(metric int) bool { return isFinite(before[metric]) || isFinite(after[metric]) }) {
 		a, b := before[traces.IndexOf(m.Name)], after[traces.IndexOf(m.Name)]

@@ -193,7 +193,7 @@ func showsBothRuns(b *tab, run *runData, rerun *replay.Rerun) {
 	if got := b.eval(slider + `.min + " " + ` + slider + `.max + " " + [...document.querySelectorAll("[data-drone]")].map(lane => lane.dataset.drone)`); got != "0.45 2 0" {
 		b.t.Errorf("the span and the drones are %s", got)
 	}
-	b.wantIn(".verdict", rerun.DescribeFirstDifference()[1])
+	b.wantIn(".verdict", rerun.DescribeFirstDifference()[1][1:])
 	b.wantIn("[data-figure=timelines]", "A: recorded with track")
 	b.wantIn("[data-figure=timelines]", "B: replayed with oracle")
 	before, _ := rerun.Recorded.Metrics.Get("outage_fraction")

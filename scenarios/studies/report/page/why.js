@@ -64,8 +64,8 @@ const skylineFill = "#b9c0c8", besideStyle = {fill: alarm, "fill-opacity": 0.16,
 
 /** The vertical plane through a hop. A ray often clips only a corner, so all of the blocker is outlined. @param {Hop & {buildings: Silhouette[]}} view @param {Blocker|null} blocker @param {number} width */
 function drawSideView(view, blocker, width) {
-  const length = groundLength(view), [low, high] = [view.from_m[2], view.to_m[2]], margin = Math.max(1, 0.04 * length), bottom = 170;
-  const y = linearScale(0, 1.2 * Math.max(1, low, high, blocker?.top_m ?? 0, ...view.buildings.map(b => b.top_m)), bottom, 6, 36), x = linearScale(-margin, length + margin, 48, width - 8);
+  const length = groundLength(view), [low, high] = [view.from_m[2], view.to_m[2]], margin = Math.max(1, 0.04 * length), bottom = 190;
+  const y = linearScale(0, Math.max(1, low, high, blocker?.top_m ?? 0, ...view.buildings.map(b => b.top_m)), bottom, blocker ? 42 : 24, 36), x = linearScale(-margin, length + margin, 48, width - 8);
   const across = (/** @type {number} */ distance) => clamp(x.at(distance), x.from, x.to), ground = (/** @type {number} */ height) => y.at(Math.max(0, height));
   const slab = (/** @type {Silhouette} */ b, /** @type {number[]} */ [near, far], least = 1.5) =>
     boxPath(across(near), Math.max(across(far), across(near) + least), ground(b.base_m), Math.min(ground(b.top_m), ground(b.base_m) - least));
@@ -79,15 +79,16 @@ function drawSideView(view, blocker, width) {
   const marks = [];
   if (view.buildings.length) keys.push(["building under the line", patchSample(skylineFill)]);
   if (blocker) {
-    const text = `${shortened(blocker.name, 0.45 * width)}, ${number(blocker.height_m)} m ${blocker.kind === "moving" ? "tall" : "high"}`, half = 0.55 * widthOf(text);
+    const text = `${shortened(blocker.name, 0.45 * width)}, ${number(blocker.height_m)} m ${blocker.kind === "moving" ? "tall" : "high"}`, half = 0.6 * widthOf(text);
+    const [near, far] = blocker.cuts_m[0] ?? [blocker.near_m, blocker.far_m], middle = across((near + far) / 2);
     keys.push(["blocker", patchSample(alarm)]);
     if (blocker.kind === "building") keys.push(["its part beside the line", svg("rect", {x: -8, y: -6, width: 16, height: 12, ...besideStyle})]);
     marks.push(svg("path", {d: slab(blocker, [blocker.near_m, blocker.far_m]), ...besideStyle}), cuts(blocker, {fill: alarm, "data-blocker": ""}, 3),
-      haloed(text, clamp(across((blocker.near_m + blocker.far_m) / 2), x.from + half, x.to - half), ground(blocker.top_m) - 7, {"text-anchor": "middle", "font-weight": "bold", fill: alarm}));
+      line(`M${middle} 17V${ground(blocker.top_m)}`, {stroke: alarm, "stroke-width": 0.7}), label(text, clamp(middle, half, width - half), 13, {"text-anchor": "middle", "font-weight": "bold", fill: alarm}));
   }
   const key = legend(keys, width, bottom + 40);
   return drawing(width, bottom + 40 + key.height, leftAxis(y, x.from, x.to, "height (m)"), bottomAxis(x, bottom, bottom, `distance over the ground from ${view.from} (m)`),
-    ...view.buildings.map(b => cuts(b, {fill: skylineFill, stroke: "#fff", "stroke-width": 0.5})), ...marks,
+    ...view.buildings.map(b => cuts(b, {fill: skylineFill})), ...marks,
     line(`M${point(x.at(0), y.at(low))} ${point(x.at(length), y.at(high))}`, {stroke: ink, "stroke-width": 1.5}),
     ...end(view.from, 0, low, 1), ...end(view.to, length, high, -1), key.element);
 }
