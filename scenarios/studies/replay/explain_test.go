@@ -97,6 +97,8 @@ func TestAnyHopAndAnyKindOfBlockerIsNamed(t *testing.T) {
 			t.Errorf("%s: the drone has no outage, but %+v", name, x.FirstAccesses)
 		} else if got := x.Outages[i].Summary; !strings.Contains(got, c.want) {
 			t.Errorf("%s: %s", name, got)
+		} else if ofRelay := slices.ContainsFunc(stepsOf(&x.Outages[i], "sweep"), func(s replay.Step) bool { return s.Drone == "uav" }); ofRelay != (name == "a backhaul") {
+			t.Errorf("%s: the steps are %+v", name, x.Outages[i].Steps)
 		}
 	}
 }

@@ -1,7 +1,8 @@
 // Package report makes one self-contained HTML page of a run, a comparison or a batch.
 //
 // For a run, hand a [Recorder] to it as its sink and then call [Recorder.Page],
-// or give a trace to [OfTrace]. [OfComparison], [OfBatch] and [OfPlacement] make the others.
+// or give a trace to [OfTrace], [OfAnalysis] or [OfRerun].
+// [OfComparison], [OfBatch] and [OfPlacement] make the others.
 //
 // A recorder's memory, and the page's size, have a bound whatever the run's
 // length. Past it, neighbouring records are merged and never dropped: the

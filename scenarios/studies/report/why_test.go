@@ -44,8 +44,12 @@ func TestWhyInChromium(t *testing.T) {
 	chromium, path := startChromium(t), filepath.Join(t.TempDir(), "run.parquet")
 	page, summary := pageOfRun(t, troubled(t), path)
 	t.Run("run", func(t *testing.T) {
+		run, last := page.data.Run, len(page.data.Run.Why.Outages)-1
+		unlisted := run.Why.Outages[last] // as if the page had no room for it
+		run.Why.Outages, run.Terminals = run.Why.Outages[:last], slices.Delete(run.Terminals, last, last+1)
 		b := openTab(chromium, t, page)
 		reachesTimelinesByKeys(b)
+		pointsToReplay(b, &unlisted)
 		explainsOutages(b, page.data.Run)
 		marksFailuresAndLateFrames(b, page.data.Run, summary)
 		stepsByTheZoom(b)
@@ -95,6 +99,16 @@ func reachesTimelinesByKeys(b *tab) {
 	if b.wantIn("output", "first:"); b.time() != before {
 		b.t.Errorf("choosing drones moved the time from %g to %g s", before, b.time())
 	}
+}
+
+func pointsToReplay(b *tab, unlisted *replay.Outage) {
+	b.eval(slider + ".focus()")
+	b.keys(kb.Home)
+	b.eval(fmt.Sprintf(`document.querySelector('[data-drone="%d"]').focus()`, unlisted.Terminal))
+	for before := -1.0; before < b.time() && b.time() < seconds(sim.Time(unlisted.Start)); b.keys(kb.ArrowRight) {
+		before = b.time()
+	}
+	b.wantIn(".why > p", fmt.Sprintf("--from %.3fs", math.Floor(1e3*b.time())/1e3))
 }
 
 func explainsOutages(b *tab, run *runData) {
@@ -201,7 +215,7 @@ func showsBothRuns(b *tab, run *runData, rerun *replay.Rerun) {
 		b.t.Errorf("the recorded lane is out for %g of the time, want %g", lane, before)
 	}
 	for _, row := range rowsOf(b.save("timelines", "csv")) {
-		if start := must(strconv.ParseFloat(row["start_s"], 64)); row["record"] != "late" && start < 0.45 || start >= 2 || row["drone"] != "first" {
+		if start := must(strconv.ParseFloat(row["start_s"], 64)); start < 0.45 || start >= 2 || row["drone"] != "first" {
 			b.t.Fatalf("%v is outside the part", row)
 		}
 	}

@@ -18,7 +18,8 @@ function showOutages(parent, world, runs, player) {
   };
   const choose = () => {
     const {track, why} = runs[shown()], {outage} = linkAt(unpack(track.timelines[player.drone]), player.time);
-    const chosen = lists[shown()].find(row => row.outage === outage), own = chosen && buttons.get(chosen);
+    const begun = lists[shown()].find(row => row.drone === player.drone && row.outage.start === player.time); // the one before may reach a microsecond into it
+    const chosen = begun ?? lists[shown()].find(row => row.outage === outage), own = chosen && buttons.get(chosen);
     buttons.forEach(other => other.ariaCurrent = String(other === own));
     if (own) reveal(own);
     explain(chosen?.why, outage, why.explanation_lacks);
