@@ -13,10 +13,9 @@ import (
 	"github.com/skybeam-sim/skybeam/traces"
 )
 
-func analyse(t *testing.T, trace *replay.Trace, query replay.Query) *replay.Analysis {
+func analyse(t *testing.T, trace *replay.Trace) *replay.Analysis {
 	t.Helper()
-	query.Outages, query.Handoffs = 1000, true
-	analysis, err := trace.Analyse(t.Context(), query)
+	analysis, err := trace.Analyse(t.Context(), replay.Query{Outages: 1000, Handoffs: true})
 	must(t, err)
 	return analysis
 }
@@ -25,7 +24,7 @@ func explain(t *testing.T, source string, set ...string) *replay.Analysis {
 	t.Helper()
 	scenario, _ := load(t, source, set...)
 	trace, _ := record(t, scenario, scenarios.Trial{})
-	return analyse(t, trace, replay.Query{})
+	return analyse(t, trace)
 }
 
 func stepsOf(o *replay.Outage, kind string) []replay.Step {
@@ -115,7 +114,7 @@ func TestTheStepsAgreeWithTheOtherRecords(t *testing.T) {
 		all := new(tape)
 		fly(t, scenario, scenarios.Trial{Arm: link(t, policy), Detail: traces.Frames, Sink: all})
 		trace, _ := record(t, scenario, scenarios.Trial{Arm: link(t, policy)})
-		x := analyse(t, trace, replay.Query{})
+		x := analyse(t, trace)
 		for _, o := range slices.Concat(x.Outages, x.FirstAccesses) {
 			start, end := sim.Time(o.Start), sim.Time(o.Start+o.Duration)
 			var want, got []string
@@ -196,7 +195,7 @@ func TestALongOutageKeepsItsEndsAndAWindowShowsTheRest(t *testing.T) {
 // testdata/format2.parquet is the scenario pass with a surface, as an earlier version recorded it. It is never made again.
 func TestEarlierFormatsAreExplainedAndSayWhatTheyLack(t *testing.T) {
 	for path, lack := range map[string]string{"testdata/format1.parquet": "format 1 has only the decisions", "testdata/format2.parquet": "format 2 has only the decisions"} {
-		x := analyse(t, open(t, path), replay.Query{})
+		x := analyse(t, open(t, path))
 		blocked := slices.IndexFunc(x.Outages, func(o replay.Outage) bool {
 			return o.Blocker != nil && len(o.Handoffs) > 0 && len(stepsOf(&o, "decision")) > 0
 		})
@@ -204,7 +203,7 @@ func TestEarlierFormatsAreExplainedAndSayWhatTheyLack(t *testing.T) {
 			t.Errorf("%s lacks %q, and has the outages %+v", path, x.Lacks, x.Outages)
 		}
 	}
-	x := analyse(t, open(t, "testdata/since-refused.parquet"), replay.Query{})
+	x := analyse(t, open(t, "testdata/since-refused.parquet"))
 	if o := slices.Concat(x.Outages, x.FirstAccesses)[0]; len(stepsOf(&o, "cause")) == 0 || o.Summary == "" {
 		t.Errorf("a trace whose scenario is refused has %+v, and lacks %q", o, x.Lacks)
 	}

@@ -80,14 +80,14 @@ func (f *fliersData) charts(part replay.Part) []figure.Panel {
 	}
 	charges := figure.Panel{Name: "battery", Title: "Battery", Note: "Of up to six fliers.", X: timeAxis(part), Y: figure.Axis{Title: "Charge left (%)"}}
 	held := func(name string, times, values column) figure.Series {
-		return figure.Series{Name: name, Style: figure.Steps, X: append(figure.Numbers(slices.Clone(times)), part.To.Seconds()), Y: append(figure.Numbers(slices.Clone(values)), values[len(values)-1])}
+		return figure.Series{Name: name, Style: figure.Steps, X: append(slices.Clone(times), part.To.Seconds()), Y: append(slices.Clone(values), values[len(values)-1])}
 	}
 	for _, flier := range f.Listed {
 		if len(flier.Commands["t"]) > 0 && len(flier.Speeds["t"]) > 0 && len(speeds.Series) < 6 {
 			speeds.Series = append(speeds.Series, held(flier.Name+", commanded", flier.Commands["t"], flier.commanded), held(flier.Name+", flown", flier.Speeds["t"], flier.Speeds["speed"]))
 		}
 		if len(flier.Battery["t"]) > 0 && len(charges.Series) < 6 {
-			charges.Series = append(charges.Series, figure.Series{Name: flier.Name, X: figure.Numbers(flier.Battery["t"]), Y: figure.Numbers(flier.Battery["percent"])})
+			charges.Series = append(charges.Series, figure.Series{Name: flier.Name, X: flier.Battery["t"], Y: flier.Battery["percent"]})
 		}
 	}
 	return slices.DeleteFunc([]figure.Panel{speeds, charges}, func(p figure.Panel) bool { return len(p.Series) == 0 })

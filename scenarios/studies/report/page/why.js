@@ -73,7 +73,7 @@ function drawSideView(view, blocker, width) {
     svg("path", {d: b.cuts_m.map(cut => slab(b, cut, least)).join(""), ...style}, svg("title", {}, `${b.name}, up to ${number(b.top_m)} m`));
   const end = (/** @type {string} */ name, /** @type {number} */ distance, /** @type {number} */ height, /** @type {number} */ side) => [
     mark(shapes.dot, x.at(distance), y.at(height), {fill: ink, stroke: "#fff"}),
-    haloed(`${shortened(name, 0.3 * width)}, ${number(height)} m`, x.at(distance) - 4 * side, Math.min(bottom - 4, y.at(height) + (height > (side > 0 ? high : low) || y.at(height) > bottom - 20 ? -9 : 17)), {"text-anchor": side > 0 ? "start" : "end"})];
+    haloed(`${shortened(name, 0.3 * width)}, ${number(height)} m`, x.at(distance) - 4 * side, y.at(height) + (height > (side > 0 ? high : low) || y.at(height) > bottom - 16 ? -9 : 15), {"text-anchor": side > 0 ? "start" : "end"})];
   /** @type {Key[]} */
   const keys = [["line of sight", lineSample({stroke: ink, "stroke-width": 1.5})]];
   const marks = [];
