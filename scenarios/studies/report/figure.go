@@ -37,7 +37,7 @@ func (s Selection) Check(outline *batch.Outline) error {
 		case study.Combinations > mostDrawn:
 			return fmt.Errorf("--figure: %s has %d combinations, past the %d that a figure has room for; save a slice from the page that skybeam report --out makes",
 				study.Name, study.Combinations, mostDrawn)
-		case s.Differences && study.Arms < 2:
+		case s.Differences && !slices.ContainsFunc(study.Axes, func(swept batch.Axis) bool { return outline.Keys[swept.Key].Policy && varies(swept) }):
 			return fmt.Errorf("--differences: %s has only one policy; sweep another, or leave the flag out", study.Name)
 		case s.Against != "" && len(keys) == 0:
 			return fmt.Errorf("--against: %s sweeps no key but its policies; leave the flag out", study.Name)
@@ -161,7 +161,7 @@ func (s *study) addPoint(all []figure.Series, p *plotted, i, against, seriesKey 
 	}
 	switch {
 	case len(s.Keys) == 0:
-		series.Add(mean, float64(len(series.X)))
+		series.Add(mean, float64(slices.Index(p.Panels[0].Y.Names, s.Names[c.Policy])))
 	case s.Keys[against].Numbers == nil:
 		series.Add(mean, float64(c.Place[against]))
 	default:

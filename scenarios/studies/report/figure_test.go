@@ -25,3 +25,10 @@ func TestLabelsNameTheRowsOfAFigure(t *testing.T) {
 		t.Errorf("the panel is %+v, and dry has %v", panel, dry)
 	}
 }
+
+func TestAPolicyOrAValueThatIsRepeatedKeepsItsOwnRow(t *testing.T) {
+	panel := FigureOfBatch(sweep(t, "{weather.rain: [1mm/h, 1mm/h], policies.link: [track, track, oracle]}"), Selection{Differences: true}).Panels[0]
+	if !slices.Equal(panel.Y.Names, []string{"oracle"}) || slices.Max(panel.Series[0].Y) != 0 {
+		t.Errorf("the panel is %+v", panel)
+	}
+}

@@ -72,7 +72,7 @@ func uncapitalised(title string) string {
 	return strings.ToLower(title[:1]) + title[1:]
 }
 
-var unitSpelling = strings.NewReplacer("us", "µs", "deg", "°", "^2", "²", "^3", "³")
+var unitSpelling = strings.NewReplacer("us", "µs", "deg", "°", "^", "", "2", "²", "3", "³")
 
 // withUnit writes a number and its unit as in print.
 func withUnit(number, unit string) string {

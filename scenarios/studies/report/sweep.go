@@ -30,7 +30,7 @@ type sweptKey struct {
 func keyGroups(keys []batch.Key, outline batch.Study) (groups [][]batch.Axis) {
 	for _, swept := range outline.Axes {
 		key := keys[swept.Key]
-		if key.Policy || len(swept.Values) < 2 {
+		if key.Policy || !varies(swept) {
 			continue
 		}
 		i := slices.IndexFunc(groups, func(group []batch.Axis) bool { return group[0].Stride == swept.Stride })
@@ -45,6 +45,8 @@ func keyGroups(keys []batch.Key, outline batch.Study) (groups [][]batch.Axis) {
 	}
 	return groups
 }
+
+func varies(swept batch.Axis) bool { return slices.Min(swept.Values) < slices.Max(swept.Values) }
 
 // sweptKeyOf also returns each combination's place.
 func sweptKeyOf(keys []batch.Key, group []batch.Axis, combinations []batch.Combination) (k sweptKey, places []int) {

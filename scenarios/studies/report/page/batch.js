@@ -93,7 +93,7 @@ function policySection(parent, view) {
   const grid = box(parent, "grid");
   return () => refill(grid, () => view.each((plotted, rows) => {
     const [blank] = plotted.panels, cells = slice(view, [], []);
-    chartFigure(grid, {...blank, series: blank.series?.map(s => filled(s, plotted, cells, cells.map((_, row) => row), true))}, rows(cells));
+    chartFigure(grid, {...blank, series: blank.series?.map(s => filled(s, plotted, cells, cells.map(i => view.study.cells[i].policy - Number(view.paired())), true))}, rows(cells));
   }));
 }
 
