@@ -135,7 +135,7 @@ def test_the_recipe_flies_at_least_as_well_as_track(examples, tmp_path):
 
 def test_the_architectures_are_compared(examples, tmp_path):
     pytest.importorskip("torch")
-    brief = ["--worlds=8", "--epochs=4", "--seeds=1", "--duration=1s"]
+    brief = ["--worlds=16", "--epochs=10", "--seeds=1", "--duration=1s"]
     subprocess.run([sys.executable, examples / "architectures.py", tmp_path, *brief], check=True)
     means = pd.read_csv(tmp_path / "comparison.csv", index_col=["metric", "link"])["mean"]
     for mine in "my-gru", "my-lstm", "my-transformer":
