@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/skybeam-sim/skybeam/sim"
 	"github.com/skybeam-sim/skybeam/sim/options"
@@ -30,7 +31,8 @@ const (
 	maxFlows = 16
 )
 
-var flowName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,63}$`)
+// A count in the pattern would take milliseconds to compile, at every start.
+var flowName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 
 // Check objects to flows that can't go together, under their key.
 func Check(flows Flows, key string, object options.Objector) {
@@ -42,7 +44,7 @@ func Check(flows Flows, key string, object options.Objector) {
 	for i, choice := range flows {
 		keys, at := choice.Config.keys(), keyOf(flows, i, key)
 		switch name := nameOf(choice); {
-		case !flowName.MatchString(name):
+		case !flowName.MatchString(name) || utf8.RuneCountInString(name) > 64:
 			object(at+".name", "%q can't name a flow; use up to 64 letters, digits, dashes and underscores, with a letter first", name)
 		case taken[name]:
 			object(at+".name", "two flows are called %q; give each a name of its own", name)
