@@ -17,12 +17,17 @@ func (n *Network) frame() {
 	n.plant.MAC.EndFrame()
 }
 
-// refreshAll evaluates and commits all groups, in the order of their first terminals.
-// An evaluation reads nothing that a commit writes.
+// refreshAll evaluates all groups, and commits them in the order of their first terminals.
 func (n *Network) refreshAll() {
+	now := n.plant.Clock.Now()
 	for _, a := range n.plant.MAC.Accounts {
 		if g := a.Served(); g.Links[0] == &a.Link {
-			n.refresh(g)
+			n.plant.Scratch.Evaluate(&g.Group, now)
+		}
+	}
+	for _, a := range n.plant.MAC.Accounts {
+		if g := a.Served(); g.Links[0] == &a.Link {
+			n.commit(g, now)
 		}
 	}
 }

@@ -81,22 +81,23 @@ func (s *Scratch) Evaluate(g *Group, now sim.Time) {
 
 // evaluateAlone evaluates a link that has its station's one chain.
 func (s *Scratch) evaluateAlone(l *Link, now sim.Time) {
-	var response evaluator.Response
-	scale, beamRate, interpolated := 0.0, 0.0, false
 	if s.inFrame && s.longestSpan > 0 {
-		response, beamRate, interpolated = s.interpolate(l, now)
+		if response, beamRate, ok := s.interpolate(l, now); ok {
+			sent, noise := l.Terminal.Powers(l.Route.Station, s.uplink)
+			s.assessAlone(l, response, sent/noise, beamRate, now)
+			return
+		}
 	} else {
 		l.window.stale = true
 	}
-	if interpolated {
-		sent, noise := l.Terminal.Powers(l.Route.Station, s.uplink)
-		scale = sent / noise
-	} else {
-		scale = s.point(l, now)
-		if response = s.evaluator.Evaluate(&l.pair.Station, &l.pair.Link); len(response.Gains) > 0 {
-			beamRate = l.Terminal.BeamRate(l.Route.Last, now)
-		}
-	}
+	scale := s.point(l, now)
+	// The beam rate comes first, so that the processor can work on it while it waits for the panel's frame.
+	beamRate := l.Terminal.BeamRate(l.Route.Last, now)
+	s.assessAlone(l, s.evaluator.Evaluate(&l.pair.Station, &l.pair.Link), scale, beamRate, now)
+}
+
+// assessAlone sets such a link's quality from its response, and from its SNR over a gain of 1.
+func (s *Scratch) assessAlone(l *Link, response evaluator.Response, scale, beamRate float64, now sim.Time) {
 	if response.Mean > 1 {
 		scale /= response.Mean // no more can arrive than was sent, however close
 	}

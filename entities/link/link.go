@@ -89,8 +89,9 @@ func (l *Link) Detach() { l.Attached, l.Quality = false, Quality{} }
 func (l *Link) point(now sim.Time) { l.pair.Point(l.Route, &l.Config, l.Terminal, now) }
 
 // ConfigOf returns the phases that a controller would set now for a beam.
-func ConfigOf(r *world.Route, beam policies.Beam, now sim.Time) world.BeamConfig {
-	return r.Config(beam.Level, beam.Index, beam.Focus, now)
+func ConfigOf(r *world.Route, beam policies.Beam, now sim.Time) (config world.BeamConfig) {
+	r.Configure(&config, beam.Level, beam.Index, beam.Focus, now)
+	return config
 }
 
 // MaxChains is the most RF chains that a station may have, and so the most links of a group.

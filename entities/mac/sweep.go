@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/skybeam-sim/skybeam/entities/link"
 	"github.com/skybeam-sim/skybeam/entities/world"
 	"github.com/skybeam-sim/skybeam/policies"
 	"github.com/skybeam-sim/skybeam/sim"
@@ -144,17 +143,20 @@ func (s *sweep) endBurst() {
 // read takes the readings of the burst that ends now.
 func (s *sweep) read() {
 	m, now := s.mac, s.mac.clock.Now()
+	var config world.BeamConfig
+	var configured *world.Route
 	for i, beam := range s.burst {
 		r := m.medium.World.Routes[beam.Route]
-		var config world.BeamConfig
-		configured := false
 		for _, a := range s.listeners {
 			if a.hasMeasured() {
 				a.read(r, beam, a.gains[i], now)
 				continue
 			}
-			if !configured {
-				config, configured = link.ConfigOf(r, beam, now), true
+			if r == configured {
+				r.Resteer(&config, beam.Level, beam.Index, beam.Focus)
+			} else {
+				r.Configure(&config, beam.Level, beam.Index, beam.Focus, now)
+				configured = r
 			}
 			a.read(r, beam, m.prober.scratch.TrialGain(a.Terminal, r, &config, now), now)
 		}

@@ -64,7 +64,7 @@ func TestTheSearchFindsTheBestOfAllBeams(t *testing.T) {
 	for _, terminal := range search.World.Terminals {
 		most := 0.0
 		for index := range r.Last.Codebooks[0].Len() {
-			most = max(most, search.TrialGain(terminal, r, new(r.Config(0, index, 0, 0)), 0))
+			most = max(most, search.TrialGain(terminal, r, new(link.ConfigOf(r, policies.Beam{Index: index}, 0)), 0))
 		}
 		_, snr := search.BestBeam(terminal, r, 0)
 		fixture.Near(t, "the search's SNR over the best", snr/(most*terminal.SNRPerGain(r.Station)), 1, 1e-3)

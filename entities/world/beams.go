@@ -28,14 +28,18 @@ type Passing struct {
 	incident, outgoing antenna.Steering
 }
 
-// Config returns the phases that a controller would set now for a beam of the route's codebooks.
-func (r *Route) Config(level, index int, focus float64, now sim.Time) BeamConfig {
-	c := BeamConfig{Outgoing: r.Last.Codebooks[level].Steering(index)}
-	c.Outgoing.Focus = r.Last.FocusRing(focus)
-	if r.Surface != nil {
+// Configure sets c to the phases that a controller would set now for a beam of the route's codebooks.
+func (r *Route) Configure(c *BeamConfig, level, index int, focus float64, now sim.Time) {
+	if *c = (BeamConfig{}); r.Surface != nil {
 		c.Incident, c.Chain = r.Last.toward(r.Feeder(), now), r.ChainPattern(now)
 	}
-	return c
+	r.Resteer(c, level, index, focus)
+}
+
+// Resteer changes such phases to those of another beam of the same route, at the same instant.
+func (r *Route) Resteer(c *BeamConfig, level, index int, focus float64) {
+	c.Outgoing = r.Last.Codebooks[level].Steering(index)
+	c.Outgoing.Focus = r.Last.FocusRing(focus)
 }
 
 // ChainPattern returns what a controller would set now on the surfaces before the route's last, if there are any.

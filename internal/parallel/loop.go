@@ -2,12 +2,12 @@ package parallel
 
 import "time"
 
-// Always has every loop use all the workers that were asked for, however little it gains. It is for tests.
+// Always has every loop of a new pool use all the workers that were asked for, however little it gains. It is for tests.
 var Always bool
 
 const (
 	// leastWork is the time on one core from which a loop is worth handing out.
-	leastWork = 15 * time.Microsecond
+	leastWork = 40 * time.Microsecond
 	// timeEvery is how seldom a loop that stays on one core is timed.
 	timeEvery = 32
 	// A loop is judged after so many runs on several cores, and stays on one for some runs if they have lost time.
@@ -32,7 +32,7 @@ func (p *Pool) NewLoop(body func(worker, from, to int)) *Loop { return &Loop{poo
 
 // Spreads reports whether the next run, of so many items, will use several workers.
 func (l *Loop) Spreads(items int) bool {
-	return l.pool.Workers() > 1 && items > 1 && (Always || l.wait == 0 && l.itemTime*float64(items) >= float64(leastWork))
+	return l.pool.Workers() > 1 && items > 1 && (l.pool.always || l.wait == 0 && l.itemTime*float64(items) >= float64(leastWork))
 }
 
 // Run does the items from 0 up to a count, and returns when all are done.

@@ -18,6 +18,7 @@ type Pool struct {
 	shares []share // by worker
 	body   func(worker, from, to int)
 	chunk  int64
+	always bool // as [Always] was
 
 	gate  sync.RWMutex // helpers hold it while they work, and the caller between loops
 	_     cacheLine
@@ -40,7 +41,7 @@ func NewPool(workers int) *Pool {
 	if !Always {
 		workers = min(workers, runtime.GOMAXPROCS(0))
 	}
-	p := &Pool{shares: make([]share, max(1, workers))}
+	p := &Pool{shares: make([]share, max(1, workers)), always: Always}
 	p.gate.Lock()
 	return p
 }
@@ -64,7 +65,7 @@ func (p *Pool) open(body func(worker, from, to int), items int) {
 			go p.help(worker)
 		}
 	}
-	if Always {
+	if p.always {
 		runtime.Gosched() // or the caller would be done before they start
 	}
 }
@@ -85,7 +86,7 @@ func (p *Pool) work(worker int) (done int) {
 }
 
 func (p *Pool) close() {
-	if !spinUntil(p.gate.TryLock) {
+	if !p.spinUntil(p.gate.TryLock) {
 		p.gate.Lock()
 	}
 }
@@ -93,7 +94,7 @@ func (p *Pool) close() {
 func (p *Pool) help(worker int) {
 	defer p.shares[worker].running.Store(false)
 	var round uint64
-	for spinUntil(func() bool { return p.round.Load() != round }) {
+	for p.spinUntil(func() bool { return p.round.Load() != round }) {
 		if round = p.round.Load(); p.gate.TryRLock() {
 			p.work(worker)
 			p.gate.RUnlock()
@@ -102,9 +103,9 @@ func (p *Pool) help(worker int) {
 }
 
 // spinUntil reports whether a condition has come to hold within [patience].
-func spinUntil(holds func() bool) bool {
+func (p *Pool) spinUntil(holds func() bool) bool {
 	for start := time.Now(); !holds(); {
-		if Always || time.Since(start) > patience {
+		if p.always || time.Since(start) > patience {
 			return false
 		}
 	}

@@ -93,7 +93,10 @@ func (s *search) start(g *Grid, spread Spread, headroom units.DB, failures int) 
 		}
 	}
 	slices.SortFunc(s.cells, func(a, b cell) int {
-		return cmp.Or(cmp.Compare(b.distance, a.distance), cmp.Compare(a.offset.Y, b.offset.Y), cmp.Compare(a.offset.X, b.offset.X))
+		if a.distance != b.distance {
+			return cmp.Compare(b.distance, a.distance)
+		}
+		return cmp.Or(cmp.Compare(a.offset.Y, b.offset.Y), cmp.Compare(a.offset.X, b.offset.X))
 	})
 }
 
