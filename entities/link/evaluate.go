@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/skybeam-sim/skybeam/entities/world"
@@ -111,11 +112,12 @@ func (s *Scratch) assessAlone(l *Link, response evaluator.Response, scale, beamR
 }
 
 func (s *Scratch) scaled(gains []float64, scale float64) []float64 {
-	s.sinrs = s.sinrs[:0]
-	for _, gain := range gains {
-		s.sinrs = append(s.sinrs, scale*gain)
+	sinrs := slices.Grow(s.sinrs[:0], len(gains))[:len(gains)]
+	for i, gain := range gains {
+		sinrs[i] = scale * gain
 	}
-	return s.sinrs
+	s.sinrs = sinrs
+	return sinrs
 }
 
 // assess sets a link's quality from its SINR at each frequency, which it may overwrite; see [spectrum] for the residues.

@@ -68,8 +68,11 @@ func (m *Model) pilotShare(streams int, rate float64) float64 {
 func coherenceRate(dopplerSpread float64) float64 { return math.Sqrt2 * dopplerSpread / 0.423 }
 
 func meanOf(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
+	sum, left := 0.0, values
+	for ; len(left) >= 4; left = left[4:] { // in fours, which don't wait for the sum
+		sum += (left[0] + left[1]) + (left[2] + left[3])
+	}
+	for _, value := range left {
 		sum += value
 	}
 	return sum / float64(len(values))

@@ -31,6 +31,7 @@ type Route struct {
 
 	peakGain float64 // no beam of the station and surfaces together does better
 	station  antenna.PhasedArray
+	squints  bool          // the band is wider than a beam of its last surface
 	unsteady bool          // its station sways or turns
 	chain    *ChainPattern // as last set
 }
@@ -140,6 +141,7 @@ func (w *World) extend(r *Route, next *Surface, hops map[[2]*Node]*Hop) {
 	r.Surfaces, r.Hops = append(r.Surfaces, next), append(r.Hops, hops[ends])
 	r.Surface, r.Last, r.Precoded, r.Active = next, &next.Panels[0], false, r.Active || next.Amplifier != nil
 	r.peakGain *= next.peak
+	r.squints = w.Radio.Squint && float64(max(next.Spec.Array.Columns, next.Spec.Array.Rows))*float64(w.Radio.Bandwidth/w.Radio.Carrier) > 1
 }
 
 // Feeder returns the node before the route's last surface.
@@ -177,7 +179,7 @@ func (r *Route) Advance(now sim.Time) {
 	}
 }
 
-// Ceiling returns a terminal's SNR if all rays of the route added up in the peaks of all its beams.
+// Ceiling returns a terminal's SNR if all rays of the route added up in the peaks of all its beams, less what squint must take.
 func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
 	if !t.MayUse(r) {
 		return 0
@@ -187,7 +189,22 @@ func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
 	for i := 0; i < len(r.Hops) && amplitude > 0; i++ {
 		amplitude *= r.Hops[i].Ray(now).Amplitude
 	}
-	return amplitude * amplitude * r.peakGain * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
+	snr := amplitude * amplitude * r.peakGain * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
+	if r.squints && snr > 0 && len(rays.Paths) == 1 && rays.Rays() == 1 {
+		snr *= r.bandShare(t.world.Radio, &rays.Paths[0], now)
+	}
+	return snr
+}
+
+// bandShare bounds what squint and the angles at the route's last surface leave of a ray's mean gain.
+func (r *Route) bandShare(radio *Radio, ray *phy.Path, now sim.Time) float64 {
+	edge := float64(radio.Bandwidth / radio.Carrier / 2)
+	share := r.Surface.ris.BandShare(r.Last.Attitude(now), r.Feed(now), ray, edge, radio.Subcarriers)
+	// The lobe may lie at the band's upper edge, where apertures gain more.
+	for range 1 + len(r.Surfaces) {
+		share *= (1 + edge) * (1 + edge)
+	}
+	return min(share, 1)
 }
 
 // FeedCeiling returns a gain that the station and the surfaces together don't exceed, up to where the last hop starts.

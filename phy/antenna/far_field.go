@@ -45,9 +45,9 @@ func (a *PhasedArray) FarFactorTo(ff *FarFactor, direction *r3.Vec) bool {
 	return true
 }
 
-// Mean returns the mean over elements at scale times the carrier, and about the height
-// of the lobe that it lies on.
-func (ff *FarFactor) Mean(scale float64) (mean, lobe float64) {
+// Mean returns the mean over elements at scale times the carrier, and about the factor
+// by which the lobe that it lies on is below the peak.
+func (ff *FarFactor) Mean(scale float64) (mean, fall float64) {
 	p := ff.panel
 	x, oddX := num.Split(ff.slopeX + (scale-1)*ff.rateX)
 	y, oddY := num.Split(ff.slopeY + (scale-1)*ff.rateY)
@@ -57,7 +57,7 @@ func (ff *FarFactor) Mean(scale float64) (mean, lobe float64) {
 	wholeY, oddWholeY := num.Split(rows * y)
 	belowX, belowY := columns*num.SinRough(x), rows*num.SinRough(y)
 	sign := oddX&(uint64(p.columns-1)<<63) ^ oddY&(uint64(p.rows-1)<<63) ^ oddWholeX ^ oddWholeY
-	return num.Flip(num.SinRough(wholeX)*num.SinRough(wholeY)/(belowX*belowY), sign), 1 / (aboveOne(math.Pi*belowX) * aboveOne(math.Pi*belowY))
+	return num.Flip(num.SinRough(wholeX)*num.SinRough(wholeY)/(belowX*belowY), sign), aboveOne(math.Pi*belowX) * aboveOne(math.Pi*belowY)
 }
 
 // Swings returns the radians by which the outermost elements turn between the carrier and the band's edge.

@@ -78,6 +78,27 @@ func (r *RIS) MaxSwing(arrival *r3.Vec, ws *Workspace) float64 {
 	return p.MaxSwing(ws) + ws.swing*p.spacing*incident
 }
 
+// curved stands for a band with the near field, which a bound must allow for.
+var curved = Workspace{nearField: true}
+
+// BandShare bounds the share of its peak power at broadside that any pattern passes from the feed to an onward ray,
+// in the mean over so many subcarriers of a band whose edges lie at 1 ± squint times the carrier. As the frequency
+// sweeps a cycle of slope, a line of n elements passes 1/n of its peak, whatever their phases (Parseval).
+func (r *RIS) BandShare(frame *geo.Frame, feed, onward *phy.Path, squint float64, subcarriers int) float64 {
+	p, direction := r.panel, r3.Add(feed.Arrival, onward.Departure)
+	curvature := p.curvature(feed.Range, &curved) + p.curvature(onward.Range, &curved)
+	along := func(n int, axis *r3.Vec) float64 {
+		cycles := 2 * squint * (1 - p.trueTimeDelay) * p.spacing * num.AtLeast(math.Abs(num.Dot(&direction, axis))-2*curvature*p.radius, 0)
+		return (1 + cycles) / (float64(n) * cycles)
+	}
+	oblique := func(direction r3.Vec) float64 {
+		u, v, w := frame.Cosines(direction)
+		return p.frontGain(u, v, math.Abs(w)) / p.frontGain(0, 0, 1)
+	}
+	swept := min(along(p.columns, &frame.Across), along(p.rows, &frame.Up)) + 2/float64(subcarriers)
+	return num.AtMost(swept, 1) * oblique(feed.Arrival) * oblique(onward.Departure)
+}
+
 // FactorTo sets af to the array factor from the feed to an onward ray. It reports false
 // if the ray is behind the surface, or the feed is and doesn't get through.
 func (r *RIS) FactorTo(af *Factor, feed, onward *phy.Path, ws *Workspace) bool {

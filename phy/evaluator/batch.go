@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/skybeam-sim/skybeam/internal/vector"
+	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/phy/internal/num"
 	"github.com/skybeam-sim/skybeam/sim/units"
@@ -117,7 +118,7 @@ func (b *batchEvaluator) load(m *multipathEvaluator, tx antenna.Beams, link *Lin
 	if !b.transmit(m, tx, link) {
 		return false
 	}
-	b.tiltSums(m.exponent, runs)
+	b.tiltSums(m.exponent, scatter)
 	b.addGroups(m, runs)
 
 	power := vector.Max(b.powers)
@@ -139,21 +140,22 @@ func (b *batchEvaluator) sumsAt(tone, chain int) vector.Complex {
 	return b.sums.Slice((chain*len(b.basis.tones)+tone)*len(b.excesses), len(b.excesses))
 }
 
-// tiltSums applies what spreading, elements and air do away from the carrier to the first so many delays.
-func (b *batchEvaluator) tiltSums(exponent float64, count int) {
+// tiltSums applies what spreading, elements and air do away from the carrier to the sums of a scatter.
+func (b *batchEvaluator) tiltSums(exponent float64, s *phy.Scatter) {
+	count := len(s.Runs)
 	for tone := 1; tone < len(b.basis.tones); tone++ {
 		t := &b.basis.tones[tone]
-		common := num.Exp(exponent*t.logScale - t.excess*b.length)
+		common, linear := num.Exp(exponent*t.logScale-t.excess*b.length), math.Abs(t.excess)*s.MaxExcess < 0.01
 		for chain := range b.chains {
 			sums := b.sumsAt(tone, chain)
 			re, im := sums.Re[:count], sums.Im[:count]
 			for i, excess := range b.excesses[:count] {
 				further := 1 - t.excess*excess
-				if math.Abs(further-1) > 0.01 {
+				if !linear {
 					further = num.Exp(further - 1)
 				}
-				re[i] *= float32(common * further)
-				im[i] *= float32(common * further)
+				tilt := float32(common * further)
+				re[i], im[i] = re[i]*tilt, im[i]*tilt
 			}
 		}
 	}

@@ -89,6 +89,9 @@ func (b *batchEvaluator) delayedSpectrum(taps vector.Complex, power float64) vec
 	for count < len(b.basis.tones) && !b.mayStopAt(count, power+b.series.varying) {
 		count++
 	}
+	if len(b.basis.tones) == 1 {
+		return b.fourier.Transform(taps)
+	}
 	spectrum := b.mainSpectrum(count, b.basis.fine)
 	for term := range count {
 		if term > 0 {

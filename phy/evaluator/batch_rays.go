@@ -143,8 +143,10 @@ func (b *batchEvaluator) transmitViaRIS(m *multipathEvaluator, link *Link, cache
 		m.transmit(0, b.basis.tones[tone].squint)
 		for chain := b.chains - 1; chain >= 0; chain-- {
 			reflected, sums := b.sumsAt(tone, 0), b.sumsAt(tone, chain)
-			for i := range scatter.Runs {
-				sums.Set(i, reflected.At(i)*turn*m.txFields[chain])
+			factor := complex64(turn * m.txFields[chain])
+			for i, re := range reflected.Re[:len(scatter.Runs)] {
+				im := reflected.Im[i]
+				sums.Re[i], sums.Im[i] = re*real(factor)-im*imag(factor), re*imag(factor)+im*real(factor)
 			}
 		}
 	}

@@ -16,6 +16,10 @@ const (
 	dopplerFloor = 1.0 // hertz that they may hold in any case
 )
 
+// lobeShare is the power of many waves over that of their bounds. Those follow the tops of the sidelobes
+// along both axes, and a wave lies anywhere between a top and a null.
+const lobeShare = 0.25
+
 // lead is what a link's paths give one chain at the carrier, in the units of its waves.
 type lead struct {
 	field         complex128 // of them all
@@ -84,7 +88,7 @@ func (w *waveSelection) choose(spreadCost float32) {
 
 func (w *waveSelection) setCosts(budget errorBudget, beats []float32) {
 	for run, beat := range beats[:len(w.costs)] {
-		w.costs[run] = float32(num.AtMost(budget.plain+budget.beating*float64(beat), 1e30))
+		w.costs[run] = float32(num.AtMost(lobeShare*(budget.plain+budget.beating*float64(beat)), 1e30))
 	}
 }
 

@@ -12,9 +12,11 @@
 //   - The dominant-path evaluator takes a few paths through narrow beams, of which
 //     one is far stronger than the rest. It needs one frequency or three.
 //   - The batch evaluator takes the many plane waves of a [phy.Scatter] together,
-//     in single precision, and gives every subcarrier.
+//     in single precision. It transforms only the terms of the field's change that matter,
+//     and takes only the waves that matter through a sender without a closed form.
 //   - The multipath evaluator takes any link. It groups the rays by delay, and
 //     samples the main group and the delayed paths that matter on a grid of frequencies.
+//     The mean gain of a lone group takes fewer, by Gauss's rule.
 //
 // The choice rests on two measures of how a field changes between the carrier and
 // the edge of the band. Its swing is the change of phase that beam squint causes,

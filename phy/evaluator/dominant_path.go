@@ -138,8 +138,8 @@ func (d *dominantPathEvaluator) findPower(p *pathPower, station *antenna.PhasedA
 		}
 	}
 	p.scale = scale * num.Exp(-2*absorbed)
-	fromStation, stationLobe := p.station.Mean(1)
-	atDrone, droneLobe := p.drone.Mean(1)
+	fromStation, stationFall := p.station.Mean(1)
+	atDrone, droneFall := p.drone.Mean(1)
 	p.arrays = fromStation * atDrone
 	if link.Feed != nil {
 		p.risField = p.ris.Field(1, ws)
@@ -150,8 +150,8 @@ func (d *dominantPathEvaluator) findPower(p *pathPower, station *antenna.PhasedA
 			p.risField, peak, bound = p.risField*field, peak*itsPeak, bound*itsBound
 		}
 	}
-	lobe := stationLobe * droneLobe
-	p.gain, p.peak, p.bound = p.scale*p.arrays*p.arrays*num.Power(p.risField), p.scale*peak, p.scale*bound*lobe*lobe
+	fall := stationFall * droneFall
+	p.gain, p.peak, p.bound = p.scale*p.arrays*p.arrays*num.Power(p.risField), p.scale*peak, p.scale*bound/(fall*fall)
 	return true
 }
 

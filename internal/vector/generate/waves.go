@@ -108,7 +108,7 @@ func (s isa) dirichlets(cosines [2]vec) (above, below, odd [2]vec) {
 	for _, step := range []func(i int){
 		func(i int) { VFMSUB132PS(s.item(lines[i], 1), s.item(lines[i], 2), cosines[i]) },
 		func(i int) { slopes[i], odd[i] = s.split(cosines[i]) },
-		func(i int) { slopes[i] = s.do(VMAXPS, s.do(VANDPS, slopes[i], s.bits(1<<31-1)), s.constant(1e-9)) }, // never 0/0
+		func(i int) { slopes[i] = s.do(VADDPS, slopes[i], s.constant(1e-12)) }, // never 0/0
 		func(i int) { wholes[i], wholeOdd[i] = s.split(s.do(VMULPS, slopes[i], s.item(lines[i], 0))) },
 		func(i int) { below[i] = s.sine(slopes[i]) },
 		func(i int) { odd[i] = s.do(VXORPS, s.do(VANDPS, odd[i], s.item("flips", i)), wholeOdd[i]) },

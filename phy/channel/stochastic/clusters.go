@@ -63,6 +63,8 @@ func appendCluster(dst []ray, c *cluster, shape *clusterShape, random *sim.Strea
 	if c.subDelay > 0 {
 		groups = subClusters
 	}
+	dst = slices.Grow(dst, raysPerCluster)[:len(dst)+raysPerCluster]
+	rays := (*[raysPerCluster]ray)(dst[len(dst)-raysPerCluster:])
 	for _, group := range groups {
 		var order [3][raysPerCluster]uint8
 		for i := range order {
@@ -70,17 +72,12 @@ func appendCluster(dst []ray, c *cluster, shape *clusterShape, random *sim.Strea
 		}
 		excess := units.SpeedOfLight * (c.delay + group.delay*c.subDelay)
 		for m := group.first; m < group.end; m++ {
-			dst = append(dst, ray{
-				amplitude: amplitude, cycles: random.Float64(), excess: excess,
-				departure: bearing{
-					centre[departureAzimuth] * shape[departureAzimuth][order[0][m]],
-					centre[departureZenith] * shape[departureZenith][order[1][m]],
-				},
-				arrival: bearing{
-					centre[arrivalAzimuth] * shape[arrivalAzimuth][m],
-					centre[arrivalZenith] * shape[arrivalZenith][order[2][m]],
-				},
-			})
+			r := &rays[m]
+			r.amplitude, r.cycles, r.excess = amplitude, random.Float64(), excess
+			r.departure.azimuth = centre[departureAzimuth] * shape[departureAzimuth][order[0][m]]
+			r.departure.zenith = centre[departureZenith] * shape[departureZenith][order[1][m]]
+			r.arrival.azimuth = centre[arrivalAzimuth] * shape[arrivalAzimuth][m]
+			r.arrival.zenith = centre[arrivalZenith] * shape[arrivalZenith][order[2][m]]
 		}
 	}
 	return dst

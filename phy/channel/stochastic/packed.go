@@ -1,13 +1,12 @@
 package stochastic
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"github.com/skybeam-sim/skybeam/internal/vector"
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/channel"
+	"github.com/skybeam-sim/skybeam/phy/internal/num"
 	"github.com/skybeam-sim/skybeam/sim"
 )
 
@@ -37,19 +36,28 @@ func (p *packedFan) pack(rays []ray) {
 		alike := leadingDelay(left)
 		p.runs, p.excesses, left = append(p.runs, int32(alike)), append(p.excesses, left[0].excess), left[alike:]
 	}
+	// Each loop writes so few lists that they all stay in registers.
+	n := len(rays)
+	amplitudes, lengths := p.amplitudes[:n], p.lengths[:n]
 	for i := range rays {
-		r := &rays[i]
-		p.amplitudes[i], p.lengths[i] = float32(r.amplitude), float32(r.excess)
-		p.offsets[departureAzimuth].Set(i, r.departure.azimuth)
-		p.offsets[departureZenith].Set(i, r.departure.zenith)
-		p.offsets[arrivalAzimuth].Set(i, r.arrival.azimuth)
-		p.offsets[arrivalZenith].Set(i, r.arrival.zenith)
+		amplitudes[i], lengths[i] = float32(rays[i].amplitude), float32(rays[i].excess)
+	}
+	azimuths, zeniths := p.offsets[departureAzimuth].Slice(0, n), p.offsets[departureZenith].Slice(0, n)
+	for i := range rays {
+		azimuths.Set(i, rays[i].departure.azimuth)
+		zeniths.Set(i, rays[i].departure.zenith)
+	}
+	azimuths, zeniths = p.offsets[arrivalAzimuth].Slice(0, n), p.offsets[arrivalZenith].Slice(0, n)
+	for i := range rays {
+		azimuths.Set(i, rays[i].arrival.azimuth)
+		zeniths.Set(i, rays[i].arrival.zenith)
 	}
 }
 
 func (p *packedFan) advance(rays []ray, c *course, perMetre float64) {
 	p.knotTime = c.knotTime
 	senderMoves, receiverMoves := c.toKnot.sender != travel{}, c.toKnot.receiver != travel{}
+	dst := p.cycles[:len(rays)]
 	for i := range rays {
 		r, moved := &rays[i], 0.0
 		if receiverMoves {
@@ -58,8 +66,8 @@ func (p *packedFan) advance(rays []ray, c *course, perMetre float64) {
 		if senderMoves {
 			moved += c.toKnot.sender.along(r.departure)
 		}
-		cycles := r.cycles + moved*perMetre
-		p.cycles[i] = float32(cycles - math.Floor(cycles))
+		cycles, _ := num.Split(r.cycles + moved*perMetre)
+		dst[i] = float32(cycles)
 	}
 }
 
