@@ -130,8 +130,10 @@ func (a Axis) rangeFor(values []float64, margin float64) (low, high float64) {
 	case a.Log:
 		factor := math.Pow(high/low, margin)
 		return low / factor, high * factor
-	case low == 0 && high == 0:
+	case low == 0 && high == 0 && a.Zero:
 		return -1, 1
+	case low == 0 && high == 0: // most such quantities can't be negative
+		return -margin, 1
 	case high-low <= 1e-9*math.Abs(high):
 		return low - 0.1*math.Abs(low), high + 0.1*math.Abs(high)
 	}

@@ -42,6 +42,12 @@ func TestAnAxisTakesInItsValuesWithRoundTicksThatReadAsTheyLie(t *testing.T) {
 	})
 }
 
+func TestAnAxisOfZerosHasNegativeTicksOnlyForDifferences(t *testing.T) {
+	if means, differences := (Axis{}).Around([]float64{0, 0}), (Axis{Zero: true}).Around([]float64{0, 0}); means.Ticks[0].Value != 0 || differences.Ticks[0].Value != -1 {
+		t.Errorf("the ticks are %v and %v", means.Ticks, differences.Ticks)
+	}
+}
+
 func TestWrappingKeepsEveryLetterWithinTheWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, width := rapid.StringOfN(rapid.RuneFrom([]rune("iWδ :=_-")), 0, 80, -1).Draw(t, "text"), vg.Length(rapid.IntRange(20, 200).Draw(t, "width"))

@@ -114,7 +114,6 @@ func (s *study) keyToDraw(name string) (best int) {
 // slices returns a panel for each setting of the keys that are held, with a series for each policy.
 // If there is one policy, the first other key with few enough values makes the series instead.
 func (s *study) slices(p *plotted, against int, nameStudy bool) (panels []figure.Panel) {
-	const mostSeries = 7
 	blank, seriesKey := p.Panels[against], -1
 	for i, key := range s.Keys {
 		if len(s.Policies) == 1 && i != against && seriesKey < 0 && len(key.Labels) <= mostSeries {
@@ -157,7 +156,7 @@ func (s *study) addPoint(all []figure.Series, p *plotted, i, against, seriesKey 
 	if seriesKey >= 0 {
 		series = &all[c.Place[seriesKey]]
 	} else if len(s.Keys) > 0 {
-		series = &all[c.Policy]
+		series = &all[c.Series]
 	}
 	switch {
 	case len(s.Keys) == 0:

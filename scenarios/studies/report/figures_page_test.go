@@ -34,6 +34,25 @@ func TestFiguresInChromium(t *testing.T) {
 		keepsNamesAsText(b, results)
 		b.checkWhole()
 	})
+	t.Run("pairs", func(t *testing.T) {
+		b := openTab(chromium, t, OfBatch(sweep(t, pairs)))
+		b.choose("Show", 1)
+		b.choose("At link policy", 1)
+		for figure, want := range map[string]string{
+			"by-weather.rain": "position, max-min; position, owned; position, round-robin", "heat-map": "oracle, owned; position, owned",
+		} {
+			shown := map[string]bool{}
+			for _, row := range rowsOf(b.save("throughput_mbps-difference-"+figure, "csv")) {
+				shown[row["policy"]] = true
+			}
+			if got := strings.Join(slices.Sorted(maps.Keys(shown)), "; "); got != want {
+				t.Errorf("%s shows %s, want %s", figure, got, want)
+			}
+		}
+		if marks := b.eval(`document.querySelectorAll("[data-figure='throughput_mbps-difference-by-weather.rain'] [aria-label=dot] title").length`); marks != "6" {
+			t.Errorf("%s marks, want one for each scheduler in each weather", marks)
+		}
+	})
 	t.Run("log axis", func(t *testing.T) {
 		results := sweep(t, "{control.period: [1ms, 10ms, 100ms]}")
 		for i, interval := range []compare.Interval{{Mean: 0.1, Low: 0.05, High: 0.2}, {Mean: 1e-3, Low: 0, High: 0.01}, {Mean: 0.01, Low: 1e-9, High: 0.02}} {

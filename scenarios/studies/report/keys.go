@@ -41,6 +41,7 @@ func keyInWords(key string) string {
 		if slot, option, found := strings.Cut(rest, "."); found {
 			return spelling.Replace(option) + " of the " + slot + " policy"
 		}
+		return rest + " policy"
 	}
 	for list, noun := range entryNouns {
 		rest, found := strings.CutPrefix(key, list+".")

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -36,6 +37,7 @@ var wordsOfExamples = map[string][]string{
 	"studies-escort-costs":      {"by case", "body in that wind", "hover"},
 	"studies-few-pilots":        {"Precoder period (ms)", "share 25%, estimator sparse", "Switch time of station bs: 1 µs"},
 	"studies-handovers":         {"by handoff scheme", "make-before-break"},
+	"studies-joint":             {"by link policy", "Case: as built in", "dl-mdc:network=false"},
 	"studies-pilot-period":      {"Pilot period (ms)", "0.01 0.1 1 10", "Drone speed: 0.1 m/s"},
 	"studies-slow-surfaces":     {"Switch time of surface ris (ms)", "level error 1.5 m, height error 3 m"},
 	"studies-surface-placement": {"by position of surface ris", "(90, −70, 70) m", "Facing of surface ris changes with"},
@@ -70,6 +72,9 @@ func flownExamples(t *testing.T) *batch.Results {
 	return examples.results
 }
 
+// pageHeight is that of the text of a journal's page, in points.
+const pageHeight = 9.5 * 72
+
 func TestTheCommandLinesFigureOfEveryExampleStudy(t *testing.T) {
 	all := flownExamples(t)
 	left := all.Combinations
@@ -77,7 +82,15 @@ func TestTheCommandLinesFigureOfEveryExampleStudy(t *testing.T) {
 		one := &batch.Results{Outline: batch.Outline{Keys: all.Keys, Studies: []batch.Study{study}}, Combinations: left[:study.Combinations]}
 		left = left[study.Combinations:]
 		f := FigureOfBatch(one, Selection{Metrics: []string{"throughput_mbps"}})
-		texts := checkPrint(t, savedAs(t, f, "svg"), savedAs(t, f, "pdf"))
+		columns := 1
+		if len(f.Panels) > 3 {
+			columns = 2
+		}
+		svg := savedAs(t, f, "svg")
+		texts := checkPrintAcross(t, columns, svg, savedAs(t, f, "pdf"))
+		if height := regexp.MustCompile(`<svg [^>]*height="([\d.]+)pt"`).FindSubmatch(svg)[1]; must(strconv.ParseFloat(string(height), 64)) > pageHeight {
+			t.Errorf("%s is %s points high, which no page holds", study.Name, height)
+		}
 		wantWords(t, study.Name, texts, append([]string{"Throughput (Mb/s)"}, wordsOfExamples[study.Name]...))
 	}
 }
@@ -108,10 +121,15 @@ func wantWords(t *testing.T, name string, texts, want []string) {
 var unfit = regexp.MustCompile(`…|[{}]|[a-z]\.[a-z]|_(mbps|fraction)|\(log\)|\d(us|ms|deg|dBm|GFLOP|m/s)|\d\.\d*[1-9]\d{4}|NaN|undefined`)
 
 // checkPrint holds the two files of a figure to a journal's column, and returns the texts that it shows.
-func checkPrint(t *testing.T, svg, pdf []byte) (texts []string) {
+func checkPrint(t *testing.T, svg, pdf []byte) []string {
 	t.Helper()
-	if !regexp.MustCompile(`<svg [^>]*width="252pt"`).Match(svg) {
-		t.Errorf("the SVG is not 88.9 mm wide: %.200s", svg)
+	return checkPrintAcross(t, 1, svg, pdf)
+}
+
+func checkPrintAcross(t *testing.T, columns int, svg, pdf []byte) (texts []string) {
+	t.Helper()
+	if !regexp.MustCompile(fmt.Sprintf(`<svg [^>]*width="%dpt"`, 252*columns)).Match(svg) {
+		t.Errorf("the SVG is not %d × 88.9 mm wide: %.200s", columns, svg)
 	}
 	for _, text := range textsOf(t, regexp.MustCompile(`<title>[^<]*</title>`).ReplaceAll(svg, nil)) {
 		if texts = append(texts, text); unfit.MatchString(text) {
@@ -119,13 +137,13 @@ func checkPrint(t *testing.T, svg, pdf []byte) (texts []string) {
 		}
 	}
 	if _, err := exec.LookPath("pdftotext"); err == nil || os.Getenv("CI") != "" {
-		checkPDF(t, pdf, texts)
+		checkPDF(t, columns, pdf, texts)
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
 // checkPDF has Poppler find the SVG's letters in a PDF, each word on the page and clear of the others.
-func checkPDF(t *testing.T, pdf []byte, texts []string) {
+func checkPDF(t *testing.T, columns int, pdf []byte, texts []string) {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), "pdftotext", "-bbox", "-", "-")
 	command.Stdin = bytes.NewReader(pdf)
@@ -159,7 +177,7 @@ func checkPDF(t *testing.T, pdf []byte, texts []string) {
 	letters := func(text string) string {
 		return string(slices.Sorted(slices.Values([]rune(squeezed(strings.NewReplacer("–", "−", "μ", "µ").Replace(text))))))
 	}
-	if page.Width != 252 || letters(found) != letters(strings.Join(texts, "")) {
+	if page.Width != float64(252*columns) || letters(found) != letters(strings.Join(texts, "")) {
 		t.Errorf("the PDF is %g points wide and says %q, and the SVG %q", page.Width, found, texts)
 	}
 }

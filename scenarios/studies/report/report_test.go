@@ -158,7 +158,7 @@ func TestAxesAreSortedAndLogarithmicWhereThatSpreadsThem(t *testing.T) {
 		numbers []float64
 		log     bool
 	}{
-		{"us", []float64{10_000, 1, 100}, true}, {"", []float64{1, 2, 4, 8, 16}, true},
+		{"us", []float64{10_000, 1, 100}, true}, {"", []float64{1, 2, 4, 8, 16}, true}, {"us", []float64{1, 1000}, true}, {"", []float64{1, 5}, false},
 		{"", []float64{1, 25, 50, 75, 100}, false}, {"", []float64{0, 10, 1000}, false}, {"dB", []float64{1, 3, 10, 30}, false},
 	} {
 		key, combinations := batch.Key{Name: "key", Numeric: true, Unit: test.unit}, []batch.Combination{}

@@ -17,17 +17,19 @@ import (
 type study struct {
 	Name         string              `json:"name"`
 	Policies     []string            `json:"policies"`
-	Names        []string            `json:"names"` // of the policies, without the slots in which all are alike
+	Names        []string            `json:"names"` // of the series: the policies without the slots in which all are alike, or the last of [crowdedSlots]
 	Keys         []sweptKey          `json:"keys"`
 	Cells        []cell              `json:"cells"`
 	Means        map[string]*plotted `json:"means"`       // by metric
 	Differences  map[string]*plotted `json:"differences"` // the same, less the first policy's seed by seed; empty if there is no other
 	seeds, alike string              // for notes
+	baseline     string              // the first policy, for titles
 }
 
 // cell is a combination.
 type cell struct {
 	Policy int   `json:"policy"`
+	Series int   `json:"series"`
 	Place  []int `json:"place"` // on each key
 	Seeds  int   `json:"seeds"`
 }
@@ -58,12 +60,20 @@ func studyOf(keys []batch.Key, outline batch.Study, combinations []batch.Combina
 		if !slices.Contains(s.Policies, c.Policy) {
 			s.Policies = append(s.Policies, c.Policy)
 		}
-		s.Cells = append(s.Cells, cell{Policy: slices.Index(s.Policies, c.Policy), Place: []int{}, Seeds: c.Runs})
+		policy := slices.Index(s.Policies, c.Policy)
+		s.Cells = append(s.Cells, cell{Policy: policy, Series: policy, Place: []int{}, Seeds: c.Runs})
 	}
 	if slices.ContainsFunc(s.Cells, func(c cell) bool { return c.Seeds < outline.Seeds }) {
 		s.seeds = "up to " + s.seeds + ", as some runs failed or are missing"
 	}
 	s.namePolicies()
+	if slots := crowdedSlots(keys, outline); slots != nil {
+		last, places := sweptKeyOf(keys, slots[len(slots)-1:], combinations)
+		s.Names = last.Labels
+		for i, place := range places {
+			s.Cells[i].Series = place
+		}
+	}
 	for _, group := range keyGroups(keys, outline) {
 		key, places := sweptKeyOf(keys, group, combinations)
 		s.Keys = append(s.Keys, key)
@@ -91,7 +101,7 @@ func (s *study) namePolicies() {
 	for _, own := range slots {
 		s.Names = append(s.Names, strings.Join(own, ", "))
 	}
-	if alike != nil {
+	if s.baseline = s.Names[0]; alike != nil {
 		s.alike = "Every policy is flown with " + strings.Join(alike, " and ") + ". "
 	}
 }
@@ -116,7 +126,7 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 	reach := figure.Reach(means, p.Estimates["low"], p.Estimates["high"], axis.Log)
 	narrow := axis
 	narrow.Narrow = true
-	title := m.heading(paired, s.Names[0])
+	title := m.heading(paired, s.baseline)
 	p.Colour, p.Heat = axis.Spanning(means), figure.Panel{
 		Name: m.fileName(paired) + "-heat-map", Title: strings.TrimSuffix(title, ","), Note: s.alike + fmt.Sprintf("Cells are %s over %s.", meansOf(paired), s.seeds),
 	}
@@ -139,7 +149,7 @@ func (s *study) plot(combinations []batch.Combination, m measure, paired bool) *
 		for _, name := range s.Names {
 			panel.Series = append(panel.Series, figure.Series{Name: name, Style: style})
 		}
-		if paired {
+		if paired && len(s.Names) == len(s.Policies) { // the first series is then the baseline alone
 			panel.Series[0].Name = ""
 		}
 		p.Panels = append(p.Panels, panel)

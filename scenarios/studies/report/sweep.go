@@ -12,7 +12,10 @@ import (
 	"github.com/skybeam-sim/skybeam/scenarios/studies/figure"
 )
 
-// sweptKey is a key that varies and doesn't pick the policy, with any that move together with it. Each of its values has a place.
+// mostSeries is how many series a panel can tell apart.
+const mostSeries = 7
+
+// sweptKey is a key that varies and doesn't make the series, with any that move together with it. Each of its values has a place.
 type sweptKey struct {
 	Key        string      `json:"key"`
 	Words      string      `json:"words"`
@@ -25,9 +28,13 @@ type sweptKey struct {
 	axis       figure.Axis
 }
 
-// keyGroups returns a study's keys that vary and don't pick the policy. Those that move together
+// keyGroups returns a study's keys that vary and don't make the series. Those that move together
 // share a stride, and the one that the others follow comes first. One with labels stands for the rest.
 func keyGroups(keys []batch.Key, outline batch.Study) (groups [][]batch.Axis) {
+	slots := crowdedSlots(keys, outline)
+	for i := range len(slots) - 1 {
+		groups = append(groups, []batch.Axis{slots[i]})
+	}
 	for _, swept := range outline.Axes {
 		key := keys[swept.Key]
 		if key.Policy || !varies(swept) {
@@ -37,13 +44,34 @@ func keyGroups(keys []batch.Key, outline batch.Study) (groups [][]batch.Axis) {
 		switch {
 		case i < 0:
 			groups = append(groups, []batch.Axis{swept})
-		case key.With == key.Name:
+		case swept.Labelled || key.With == key.Name && !groups[i][0].Labelled: // a key's With may be that of another study
 			groups[i] = slices.Insert(groups[i], 0, swept)
 		default:
 			groups[i] = append(groups[i], swept)
 		}
 	}
 	return groups
+}
+
+// crowdedSlots returns the slots that a study sweeps each on its own, if their policies combine to too many series.
+// The last then makes the series, and the others are drawn as keys.
+func crowdedSlots(keys []batch.Key, outline batch.Study) (slots []batch.Axis) {
+	count := 1
+	for _, swept := range outline.Axes {
+		if !keys[swept.Key].Policy || !varies(swept) {
+			continue
+		}
+		if slices.ContainsFunc(outline.Axes, func(other batch.Axis) bool {
+			return other.Key != swept.Key && other.Stride == swept.Stride && varies(other)
+		}) {
+			return nil
+		}
+		slots, count = append(slots, swept), count*len(swept.Values)
+	}
+	if len(slots) < 2 || count <= mostSeries {
+		return nil
+	}
+	return slots
 }
 
 func varies(swept batch.Axis) bool { return slices.Min(swept.Values) < slices.Max(swept.Values) }
@@ -226,14 +254,14 @@ func (k *sweptKey) ticksAmongCells() (ticks []figure.Tick) {
 	return ticks
 }
 
-// growsByFactors reports whether rising numbers span a decade, and lie more evenly on a logarithmic scale.
+// growsByFactors reports whether rising numbers span a decade, and lie no less evenly on a logarithmic scale.
 func growsByFactors(numbers []float64) bool {
-	if len(numbers) < 3 || numbers[0] <= 0 || numbers[len(numbers)-1] < 10*numbers[0] {
+	if len(numbers) < 2 || numbers[0] <= 0 || numbers[len(numbers)-1] < 10*numbers[0] {
 		return false
 	}
 	low, high, widest, widestInLogs := numbers[0], numbers[len(numbers)-1], 0.0, 0.0
 	for i, next := range numbers[1:] {
 		widest, widestInLogs = max(widest, (next-numbers[i])/(high-low)), max(widestInLogs, math.Log(next/numbers[i])/math.Log(high/low))
 	}
-	return widestInLogs < widest
+	return widestInLogs < widest || len(numbers) == 2
 }

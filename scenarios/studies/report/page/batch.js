@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{key: string, words: string, labels: string[], conditions: string[], numbers: number[], cells: Axis, columns: string[][], note: string}} SweptKey
- * @typedef {{policy: number, place: number[], seeds: number}} Cell A combination: its place on each key.
+ * @typedef {{policy: number, series: number, place: number[], seeds: number}} Cell A combination: its place on each key.
  * @typedef {{estimates: Record<"mean"|"low"|"high"|"seeds_needed", Numbers>, less: string, panels: Panel[], heat: Panel, colour: Axis}} Plotted
  *   A metric's estimates, with a row for each cell, and its panels without their points.
  * @typedef {{name: string, policies: string[], names: string[], keys: SweptKey[], cells: Cell[], means: Record<string, Plotted>, differences: Record<string, Plotted>}} Study
@@ -77,8 +77,8 @@ function sweepSection(parent, view, index) {
   const show = () => {
     const cells = slice(view, [index], held).sort((a, b) => placeOf(a) - placeOf(b)), subtitle = conditionsOf(study, [index], held).join(". ");
     refill(grid, () => view.each((plotted, rows) => {
-      const blank = plotted.panels[index], series = blank.series?.map((s, policy) => {
-        const own = cells.filter(i => study.cells[i].policy === policy);
+      const blank = plotted.panels[index], series = blank.series?.map((s, place) => {
+        const own = cells.filter(i => study.cells[i].series === place);
         return filled(s, plotted, own, own.map(i => numbers[placeOf(i)] ?? placeOf(i)), !numbers.length);
       });
       chartFigure(grid, {...blank, subtitle, series}, rows(cells));
@@ -102,9 +102,9 @@ function heatSection(parent, view) {
   parent.append(html("h2", {}, "Over two keys"));
   const {study} = view, controls = box(parent, "controls"), holds = box(parent, "controls"), grid = box(parent, "grid"), held = [...study.cells[0].place], free = [0, 1];
   const show = () => {
-    policy.options[0].disabled = view.paired(); // the baseline differs from itself by nothing
-    policy.selectedIndex = Math.max(policy.selectedIndex, Number(view.paired()));
-    const [across, up] = free.map(key => study.keys[key]), cells = slice(view, free, held).filter(i => study.cells[i].policy === policy.selectedIndex);
+    policy.options[0].disabled = view.paired() && study.names.length === study.policies.length; // the baseline differs from itself by nothing
+    policy.selectedIndex = Math.max(policy.selectedIndex, Number(policy.options[0].disabled));
+    const [across, up] = free.map(key => study.keys[key]), cells = slice(view, free, held).filter(i => study.cells[i].series === policy.selectedIndex);
     const subtitle = [`Policy: ${study.names[policy.selectedIndex]}`, ...conditionsOf(study, free, held)].join(". ");
     refill(grid, () => view.each((plotted, rows) => {
       const [x, y] = [across, up].map(key => key.labels.map((_, place) => place)), values = Array(x.length * y.length).fill(null);
