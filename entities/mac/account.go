@@ -54,7 +54,7 @@ type Account struct {
 
 // Prefetch has the memory loaded that each frame reads of the group's first account.
 func (g *Group) Prefetch() {
-	prefetch.Head(g.lead, unsafe.Offsetof(g.lead.Link)+unsafe.Offsetof(g.lead.Link.Config))
+	prefetch.Head(g.lead, unsafe.Offsetof(g.lead.Link)+unsafe.Offsetof(link.Link{}.Config))
 }
 
 // Usage is what an account has booked over a stretch of time.

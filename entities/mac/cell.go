@@ -167,7 +167,7 @@ func (c *Cell) drawScheduled() (scheduled *link.Group) {
 	total := 0.0
 	for i, a := range c.roster {
 		if i+4 < len(c.roster) {
-			prefetch.Head(c.roster[i+4], unsafe.Offsetof(a.Link)+unsafe.Offsetof(a.Link.Boost))
+			prefetch.Head(c.roster[i+4], unsafe.Offsetof(a.Link)+unsafe.Offsetof(link.Link{}.Boost))
 		}
 		a.advance()
 		total += a.transmit
