@@ -63,9 +63,25 @@ func (r *reader) convertList(from *ast.SequenceNode) (*node, error) {
 			return nil, err
 		}
 		r.leave()
+		if from.IsFlowStyle && isCutWord(value) {
+			pair := item.children[0]
+			item = &node{place: item.place, kind: scalarNode, text: pair.key + ":" + pair.text}
+		}
 		list.children[i] = item
 	}
 	return list, nil
+}
+
+// isCutWord reports whether a list's item is one word with a colon, such as gru:network=false.
+// Within braces the scanner cuts it into a key and a value, which YAML does only before a space.
+func isCutWord(item ast.Node) bool {
+	m, is := item.(*ast.MappingNode)
+	if !is || len(m.Values) != 1 || m.Start.Type == token.MappingStartType {
+		return false
+	}
+	key, value := m.Values[0].Key.GetToken(), m.Values[0].Value.GetToken()
+	return key.Indicator == token.NotIndicator && value.Indicator == token.NotIndicator &&
+		value.Type != token.ImplicitNullType && strings.TrimLeft(value.Origin, " \n") == value.Origin
 }
 
 func (r *reader) convertMap(t *token.Token, pairs []*ast.MappingValueNode) (*node, error) {

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/skybeam-sim/skybeam/sim/options"
 )
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
@@ -35,6 +37,19 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 	}
 	wantSame(t, mustLoad(t, "%YAML 1.2\n---\n"+corner), mustLoad(t, corner))
 	wantSame(t, mustLoad(t, "{\n\t\"weather\": {\n\t\t\"humidity\":\"5%\"\n\t}\n}"), mustLoad(t, "weather: {humidity: 5%}"))
+}
+
+func TestAColonWithoutASpaceStaysInAListsWord(t *testing.T) {
+	for flow, block := range map[string]string{
+		"[gru:network=false, track, a:b=c:d]": `["gru:network=false", track, "a:b=c:d"]`,
+		"[[x:1], y:2]":                        `[["x:1"], "y:2"]`,
+		`[a: 1, {b:2}, "c":3, d:[4]]`:         "[{a: 1}, {b: 2}, {c: 3}, {d: [4]}]",
+	} {
+		got, want := mustLoad(t, "sweep: {link: "+flow+"}"), mustLoad(t, "sweep:\n  link: "+block)
+		if got, want := string(options.Encode(got)), string(options.Encode(want)); got != want {
+			t.Errorf("%s is read as\n%s\nand not as\n%s", flow, got, want)
+		}
+	}
 }
 
 func TestAliasesAndMergeKeys(t *testing.T) {
