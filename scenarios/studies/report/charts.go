@@ -40,10 +40,11 @@ func distributionChart(name, unit, of string, curves []distribution, note string
 		Name: name, Title: "Distribution of " + name, Note: note,
 		X: figure.Axis{Title: figure.Titled(capitalised(name), unit)}, Y: figure.Axis{Title: "Share of " + of + " at or below", Max: 1},
 	}
-	var values []float64 // but for the lowest thousandth, which a log axis would stretch over decades
+	var values []float64 // but for the lowest thousandth and the highest hundred-thousandth, which a log axis would stretch over decades
 	for _, curve := range curves {
 		p.Series = append(p.Series, figure.Series{Name: curve.Name, X: curve.Values, Y: curve.Shares})
-		values = append(values, curve.Values[max(1, slices.IndexFunc(curve.Shares, func(share float64) bool { return share > 1e-3 }))-1:]...)
+		past := func(share float64) int { return slices.IndexFunc(curve.Shares, func(own float64) bool { return own > share }) }
+		values = append(values, curve.Values[max(1, past(1e-3))-1:past(1-1e-5)+1]...)
 	}
 	if p.X.Log = of != "time" && figure.CallsForLog(values); !p.X.Log {
 		values = append(values, 0)
@@ -59,7 +60,7 @@ func (f *flowsData) charts(w *world, part replay.Part) []figure.Panel {
 		return charts
 	}
 	p := figure.Panel{
-		Name: "window", Title: "TCP's congestion window", Note: "Of up to four flows, read every 100 ms and at each edge of an outage.",
+		Name: "window", Title: "TCP's congestion window", Note: "Of up to four flows, those that stalled longest, read every 100 ms and at each edge of an outage.",
 		X: timeAxis(part), Y: figure.Axis{Title: "Congestion window (segments)", Zero: true},
 	}
 	for _, curve := range f.Windows {

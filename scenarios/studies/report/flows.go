@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -23,8 +24,8 @@ type flowsData struct {
 	Count   int            `json:"count"`
 	Metrics []measure      `json:"metrics"` // those that apply to some listed flow
 	Delays  []distribution `json:"-"`       // of frames, by the flows' name
-	Windows []*windowCurve `json:"-"`
-	Charts  []figure.Panel `json:"charts"` // of the two above
+	Windows []*windowCurve `json:"-"`       // of the flows that stalled longest
+	Charts  []figure.Panel `json:"charts"`  // of the two above
 }
 
 type listedFlow struct {
@@ -41,9 +42,12 @@ type windowCurve struct {
 	Times    column
 	Segments column
 
-	flow int
-	last sim.Time // the column of the latest reading
+	stall float64  // the flow's longest
+	last  sim.Time // the column of the latest reading
 }
+
+// flowID is a terminal and one of its flows.
+type flowID struct{ drone, flow int }
 
 // flowRecorder gathers a [flowsData].
 type flowRecorder struct {
@@ -51,15 +55,15 @@ type flowRecorder struct {
 	only    int      // the terminal that is shown, or traces.NoDrone for all
 	width   sim.Time // of a column
 	delays  map[string]*traces.Latencies
-	windows []*windowCurve
+	windows map[flowID]*windowCurve
 }
 
 func newFlowRecorder(roster traces.Roster, part replay.Part) *flowRecorder {
-	r := &flowRecorder{roster: roster, only: part.Drone, width: (part.To-part.From)/windowColumns + 1, delays: map[string]*traces.Latencies{}, windows: []*windowCurve{}}
+	r := &flowRecorder{roster: roster, only: part.Drone, width: (part.To-part.From)/windowColumns + 1, delays: map[string]*traces.Latencies{}, windows: map[flowID]*windowCurve{}}
 	for drone, flows := range roster.Flows {
 		for i, flow := range flows {
-			if r.shows(drone) && flow.Model == traces.TCPFlow && len(r.windows) < windowsDrawn {
-				r.windows = append(r.windows, &windowCurve{Drone: drone, Name: flow.Name, flow: i, last: -1})
+			if r.shows(drone) && flow.Model == traces.TCPFlow && len(r.windows) < flowsListed {
+				r.windows[flowID{drone, i}] = &windowCurve{Drone: drone, Name: flow.Name, last: -1}
 			}
 		}
 	}
@@ -80,10 +84,7 @@ func (r *flowRecorder) add(e *traces.Event) {
 		r.delays[name].Add(e.Value, e.Shortest, e.Longest)
 		return
 	}
-	for _, w := range r.windows {
-		if w.Drone != e.Drone || w.flow != e.Node {
-			continue
-		}
+	if w := r.windows[flowID{e.Drone, e.Node}]; w != nil {
 		if segments := digits(e.Traffic.Window, 4); e.Until/r.width != w.last {
 			w.Times, w.Segments, w.last = append(w.Times, seconds(e.Until)), append(w.Segments, segments), e.Until/r.width
 		} else if end := len(w.Times) - 1; segments < w.Segments[end] {
@@ -94,13 +95,17 @@ func (r *flowRecorder) add(e *traces.Event) {
 
 // finish returns nil for a run without flows.
 func (r *flowRecorder) finish(outcome *traces.Outcome) *flowsData {
-	data := &flowsData{Delays: []distribution{}, Windows: r.windows}
+	data := &flowsData{Delays: []distribution{}}
 	var listed []traces.FlowMetrics
 	for drone, terminal := range slices.Concat(outcome.Drones, outcome.Users) {
 		if !r.shows(drone) {
 			continue
 		}
-		for _, flow := range terminal.Flows {
+		for i, flow := range terminal.Flows {
+			if w := r.windows[flowID{drone, i}]; w != nil {
+				w.stall, _ = flow.Metrics.Get("longest_stall_ms")
+				data.Windows = append(data.Windows, w)
+			}
 			if data.Count++; data.Count <= flowsListed {
 				data.Listed, listed = append(data.Listed, listedFlow{Drone: drone, Name: flow.Name, Direction: flow.Direction}), append(listed, flow.Metrics)
 			}
@@ -109,6 +114,8 @@ func (r *flowRecorder) finish(outcome *traces.Outcome) *flowsData {
 	if data.Count == 0 {
 		return nil
 	}
+	slices.SortStableFunc(data.Windows, func(a, b *windowCurve) int { return cmp.Compare(b.stall, a.stall) })
+	data.Windows = data.Windows[:min(windowsDrawn, len(data.Windows))]
 	for i, name := range traces.FlowMetricNames {
 		m := measureOf(traces.Definitions[traces.IndexOf(name)])
 		if m.Unit == "Mbit" || !slices.ContainsFunc(listed, func(metrics traces.FlowMetrics) bool { return isFinite(metrics[i]) }) {

@@ -221,3 +221,27 @@ func TestARunsPageListsItsFlows(t *testing.T) {
 		t.Errorf("the last video is listed as %+v, want a delay of %v ms", flows.Listed[12], want)
 	}
 }
+
+func TestTCPsWindowIsDrawnForTheFlowsThatStalledLongest(t *testing.T) {
+	page, summary := pageOfRun(t, downtown("duration=2s", "frame=4ms", "radio.diffraction=false", "drones.drone.traffic=tcp"), "")
+	var stalls, drawn []float64
+	for _, drone := range summary.Drones {
+		stall, _ := drone.Flows[0].Metrics.Get("longest_stall_ms")
+		stalls = append(stalls, stall)
+	}
+	for _, curve := range page.data.Run.Flows.Windows {
+		drawn = append(drawn, stalls[curve.Drone])
+	}
+	if slices.Reverse(drawn); !slices.Equal(drawn, slices.Sorted(slices.Values(stalls))[len(stalls)-windowsDrawn:]) {
+		t.Errorf("the flows that are drawn stalled for %v ms, of %v", drawn, stalls)
+	}
+}
+
+func TestACrumbOfABitDoesNotStretchTheAxisOfLatency(t *testing.T) {
+	var latencies traces.Latencies
+	latencies.Add(1e8, 1e-4, 0.06)
+	latencies.Add(4e-15, 9e10, 9e10) // as rounding leaves it to a queue that is all but unserved
+	if axis := distributionChart("latency", "ms", "bits", latencyCurves(&latencies), "")[0].X; axis.Max < 60 || axis.Max > 100 {
+		t.Errorf("the axis ends at %g ms, and the bits at 60", axis.Max)
+	}
+}

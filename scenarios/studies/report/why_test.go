@@ -201,6 +201,15 @@ func fitsFingers(b *tab) {
 	if hidden := b.eval(`[...document.querySelector(".outages tr").cells].filter(e => !e.offsetWidth || e.getBoundingClientRect().right > 375).map(e => e.textContent)`); hidden != "" {
 		b.t.Errorf("the columns %s can't be seen", hidden)
 	}
+	b.click(".outages td button")
+	if b.awaitFigures(); b.eval(`(list => list.scrollWidth > list.clientWidth)(document.querySelector(".handoffs"))`) != "false" {
+		b.t.Error("the handoffs' last column can't be seen")
+	}
+	if crossed := b.eval(`(ray => [...ray.parentNode.querySelectorAll("text")].filter(text => Array.from({length: 200}, (_, i) => ray.getPointAtLength(ray.getTotalLength() * i / 199))
+		.some(({x, y}) => (box => text.textContent.endsWith(" m") && x > box.x && x < box.right && y > box.y + 3 && y < box.bottom - 3)(DOMRect.fromRect(text.getBBox())))).map(text => text.textContent))
+		(document.querySelector("[data-sight-line]"))`); crossed != "" {
+		b.t.Errorf("the side view's ray runs through %s", crossed)
+	}
 }
 
 func showsBothRuns(b *tab, run *runData, rerun *replay.Rerun) {

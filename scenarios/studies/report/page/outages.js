@@ -56,7 +56,7 @@ function outageCard(world, why, rows, buttons, choose) {
   const table = (/** @type {Listed[]} */ some) => html("div", {class: "scroll", tabindex: -1}, oneTabStop(html("table", {},
     tableRow("th", ["from", world.noun, "length", "lost route", "blocker", "causes, in order"]), ...some.map(row => {
       const {outage, drone, why: own} = row, go = html("button", {type: "button", "aria-label": `Explain: ${own.title}`}, instant(outage.start));
-      const element = tableRow("td", [go, world.drones[drone], duration(outage.length), own.lost_route ?? "none yet", phrases(own.in_the_way, / (?=\([^(]*$)/), phrases(causesOf(world, outage), /(?<=,) /)]);
+      const element = tableRow("td", [go, phrases(world.drones[drone], / /), duration(outage.length), own.lost_route ?? "none yet", phrases(own.in_the_way, / (?=\([^(]*$)/), phrases(causesOf(world, outage), /(?<=,) /)]);
       element.addEventListener("click", () => choose(row));
       buttons.set(row, go);
       return element;

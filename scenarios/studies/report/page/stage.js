@@ -139,20 +139,21 @@ const textsOver = (view, still, now) => [
 ];
 
 /**
- * Sets labels beside their signs, strong ones first, and leaves out those for which there is no room.
+ * Sets labels beside their signs, strong ones first and clear of the other labelled signs if they can be. It leaves out those for which there is no room.
  * @param {Sign[]} signs @param {View} view
  */
 function signLabels(signs, view) {
   const {width, height} = view;
   /** @type {{x: number, y: number, length: number}[]} */
-  const taken = [];
-  return signs.filter(sign => sign.label).sort((a, b) => Number(!!b.strong) - Number(!!a.strong)).flatMap(({at, label = "", strong}) => {
+  const taken = [], named = signs.filter(sign => sign.label), places = named.flatMap(sign => view.project(sign.at) ?? []);
+  return named.sort((a, b) => Number(!!b.strong) - Number(!!a.strong)).flatMap(({at, label = "", strong}) => {
     const p = view.project(at), text = shortened(label, 0.8 * width), length = widthOf(text) * (strong ? 1.08 : 1);
     if (!p || p.x < 0 || p.x > width || p.y < 0 || p.y > height) return [];
     const [outward, inward] = p.x < width / 2 ? [-12 - length, 12] : [12, -12 - length]; // beams mostly run inward
-    const spot = [[outward, -10], [outward, 20], [inward, 22], [inward, -10], [-length / 2, -24], [-length / 2, 34]]
+    const spots = [[outward, -10], [outward, 20], [inward, 22], [inward, -10], [-length / 2, -24], [-length / 2, 34]]
       .map(([dx, dy], i) => ({x: i < 4 ? p.x + dx : clamp(p.x + dx, 2, width - length - 2), y: p.y + dy, length}))
-      .find(({x, y}) => x > 0 && x + length < width && y > 12 && y < height - 3 && !taken.some(t => Math.abs(t.y - y) < 14 && x < t.x + t.length + 4 && t.x < x + length + 4));
+      .filter(({x, y}) => x > 0 && x + length < width && y > 12 && y < height - 3 && !taken.some(t => Math.abs(t.y - y) < 14 && x < t.x + t.length + 4 && t.x < x + length + 4));
+    const spot = spots.find(({x, y}) => !places.some(q => q.x > x - 6 && q.x < x + length + 6 && q.y > y - 16 && q.y < y + 6)) ?? spots[0];
     if (!spot) return [];
     taken.push(spot);
     return [haloed(text, spot.x, spot.y, {"font-weight": strong ? "bold" : undefined})];

@@ -71,9 +71,12 @@ function drawSideView(view, blocker, width) {
     boxPath(across(near), Math.max(across(far), across(near) + least), ground(b.base_m), Math.min(ground(b.top_m), ground(b.base_m) - least));
   const cuts = (/** @type {Silhouette} */ b, /** @type {Attributes} */ style, least = 1.5) =>
     svg("path", {d: b.cuts_m.map(cut => slab(b, cut, least)).join(""), ...style}, svg("title", {}, `${b.name}, up to ${number(b.top_m)} m`));
-  const end = (/** @type {string} */ name, /** @type {number} */ distance, /** @type {number} */ height, /** @type {number} */ side) => [
-    mark(shapes.dot, x.at(distance), y.at(height), {fill: ink, stroke: "#fff"}),
-    haloed(`${shortened(name, 0.3 * width)}, ${number(height)} m`, x.at(distance) - 4 * side, y.at(height) + (height > (side > 0 ? high : low) || y.at(height) > bottom - 16 ? -9 : 15), {"text-anchor": side > 0 ? "start" : "end"})];
+  const end = (/** @type {string} */ name, /** @type {number} */ distance, /** @type {number} */ height, /** @type {number} */ side) => {
+    const text = `${shortened(name, 0.3 * width)}, ${number(height)} m`;
+    const rise = (y.at(height) - y.at(side > 0 ? high : low)) * Math.min(1, widthOf(text) / Math.max(1, x.at(length) - x.at(0))); // of the ray, along the label
+    const lift = rise > 0 && y.at(height) <= bottom - 16 ? 15 : -9 - clamp(rise - 4, 0, 40);
+    return [mark(shapes.dot, x.at(distance), y.at(height), {fill: ink, stroke: "#fff"}), haloed(text, x.at(distance) - 4 * side, y.at(height) + lift, {"text-anchor": side > 0 ? "start" : "end"})];
+  };
   /** @type {Key[]} */
   const keys = [["line of sight", lineSample({stroke: ink, "stroke-width": 1.5})]];
   const marks = [];
@@ -89,6 +92,6 @@ function drawSideView(view, blocker, width) {
   const key = legend(keys, width, bottom + 40);
   return drawing(width, bottom + 40 + key.height, leftAxis(y, x.from, x.to, "height (m)"), bottomAxis(x, bottom, bottom, `distance over the ground from ${view.from} (m)`),
     ...view.buildings.map(b => cuts(b, {fill: skylineFill})), ...marks,
-    line(`M${point(x.at(0), y.at(low))} ${point(x.at(length), y.at(high))}`, {stroke: ink, "stroke-width": 1.5}),
+    line(`M${point(x.at(0), y.at(low))} ${point(x.at(length), y.at(high))}`, {stroke: ink, "stroke-width": 1.5, "data-sight-line": ""}),
     ...end(view.from, 0, low, 1), ...end(view.to, length, high, -1), key.element);
 }
