@@ -43,7 +43,9 @@ func distributionChart(name, unit, of string, curves []distribution, note string
 	var values []float64 // but for the lowest thousandth and the highest hundred-thousandth, which a log axis would stretch over decades
 	for _, curve := range curves {
 		p.Series = append(p.Series, figure.Series{Name: curve.Name, X: curve.Values, Y: curve.Shares})
-		past := func(share float64) int { return slices.IndexFunc(curve.Shares, func(own float64) bool { return own > share }) }
+		past := func(share float64) int {
+			return slices.IndexFunc(curve.Shares, func(own float64) bool { return own > share })
+		}
 		values = append(values, curve.Values[max(1, past(1e-3))-1:past(1-1e-5)+1]...)
 	}
 	if p.X.Log = of != "time" && figure.CallsForLog(values); !p.X.Log {
