@@ -98,6 +98,9 @@ func (q *Queue) takeBurst(flow *Flow) (admitted float64, whole bool) {
 // runEvenly covers a stretch without bursts. The backlog then moves in a
 // straight line until it meets zero or the buffer's size, and stays there.
 func (q *Queue) runEvenly(until sim.Time, rate float64, deliver Receiver, flow *Flow) {
+	if rate < 1 { // what rounding leaves of airtime that others took, in which a packet would take years
+		rate = 0
+	}
 	start, span := q.now.Seconds(), (until - q.now).Seconds()
 	q.now = until
 	flow.Offered += q.inflow * span

@@ -237,7 +237,8 @@ func (c *connection) sendData(bits float64, from, now sim.Time) {
 	c.book(&Flow{Delivered: bits})
 	lead := (bits - packetBits) / c.servedAt
 	b.lead = min(sim.Time(min(lead, 1)*float64(sim.Second)), c.config.RTT, now-b.sentAt)
-	latency := max((now-b.sentAt).Seconds()-lead, packetBits/c.servedAt) + c.data.delay.Seconds()
+	age := (now - b.sentAt).Seconds() // which bounds a packet's time, if its last bits went far slower than the rest
+	latency := max(age-lead, min(packetBits/c.servedAt, age)) + c.data.delay.Seconds()
 	c.Latencies.Add(bits, latency, latency)
 	if c.recovery.carried += b.count; c.uplink {
 		c.crossWire(b, now, (*connection).receive)

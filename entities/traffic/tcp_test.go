@@ -154,6 +154,22 @@ func TestBurstsGiveWhatSingleSegmentsDo(t *testing.T) {
 	}
 }
 
+func TestNoBitIsOlderThanTheRun(t *testing.T) {
+	for model, trickle := range map[string]float64{"tcp": 100, "constant:rate=1Gb/s": 1e-7} {
+		b := newBench(t, model, "command:priority=2")
+		for range 100 {
+			b.serve(ms, 100e6)
+			b.serve(ms, trickle)
+			b.serve(ms, 0)
+		}
+		oldest := 0.0
+		b.flows[0].Latencies.Drain(func(_, _, longest float64) { oldest = max(oldest, longest) })
+		if oldest == 0 || oldest > b.now.Seconds() {
+			t.Errorf("%s: a bit took %v s of a run of %v", model, oldest, b.now)
+		}
+	}
+}
+
 func TestASettledFlowAllocatesNothing(t *testing.T) {
 	b := newBench(t, "tcp:loss=0.001%,buffer=1MB", "video:deadline=20ms,direction=uplink", "command")
 	cycle := func() {
