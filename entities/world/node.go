@@ -159,7 +159,8 @@ func (p *Panel) Attitude(now sim.Time) *geo.Frame {
 		if p.swayed = *p.Facing(now); n.reported != nil {
 			p.swayed = p.level.Turned(attitudeOn(n.track, n.Aircraft, now).Tilt)
 		}
-		p.swayed, p.swayedAt = p.swayed.Turned(n.Turn(now)), now
+		p.swayed.Turn(n.Turn(now))
+		p.swayedAt = now
 	}
 	return &p.swayed
 }

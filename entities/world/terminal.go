@@ -148,10 +148,10 @@ func (t *Terminal) PanelToward(n *Node, now sim.Time) *antenna.PhasedArray {
 		if v.panel.Focus, v.facedAt, v.pointing = distance, now, t.pointing; t.trimmed {
 			v.panel.Frame = t.face(direction)
 		} else {
-			v.panel.Frame = geo.Toward(direction)
+			v.panel.Aim(direction)
 		}
 		if t.sways {
-			v.panel.Frame = v.panel.Turned(t.turn)
+			v.panel.Turn(t.turn)
 		}
 	}
 	return &v.panel

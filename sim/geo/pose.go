@@ -48,12 +48,18 @@ func Facing(azimuth, elevation units.Angle) Frame {
 
 // Toward returns the unrolled frame whose normal is the unit vector
 // direction. Straight up or down it takes the azimuth as 0.
-func Toward(direction r3.Vec) Frame {
+func Toward(direction r3.Vec) (f Frame) {
+	f.Aim(direction)
+	return f
+}
+
+// Aim is [Toward] in place. Copying a frame that has just been written stalls the processor.
+func (f *Frame) Aim(direction r3.Vec) {
 	across := r3.Vec{Y: 1}
 	if level := math.Sqrt(direction.X*direction.X + direction.Y*direction.Y); level > 1e-12 {
 		across = r3.Vec{X: -direction.Y / level, Y: direction.X / level}
 	}
-	return Frame{Normal: direction, Across: across, Up: r3.Cross(direction, across)}
+	f.Normal, f.Across, f.Up = direction, across, r3.Cross(direction, across)
 }
 
 // Cosines returns a unit vector's components along Across, Up and Normal. It lies behind the panel if w ≤ 0.
@@ -70,12 +76,17 @@ func (f *Frame) Direction(u, v float64) r3.Vec {
 // Turned returns f rotated about the vector turn by 2·atan(|turn|/2), which is
 // |turn| radians to within 0.3% up to 10°. This Cayley form needs no sine.
 func (f *Frame) Turned(turn r3.Vec) Frame {
+	turned := *f
+	turned.Turn(turn)
+	return turned
+}
+
+// Turn is [Frame.Turned] in place.
+func (f *Frame) Turn(turn r3.Vec) {
 	scale := 1 / (1 + r3.Norm2(turn)/4)
-	normal, across, up := r3.Cross(turn, f.Normal), r3.Cross(turn, f.Across), r3.Cross(turn, f.Up)
-	return Frame{ // written out, as a function for it would not be inlined
-		Normal: r3.Add(f.Normal, r3.Scale(scale, r3.Add(normal, r3.Scale(0.5, r3.Cross(turn, normal))))),
-		Across: r3.Add(f.Across, r3.Scale(scale, r3.Add(across, r3.Scale(0.5, r3.Cross(turn, across))))),
-		Up:     r3.Add(f.Up, r3.Scale(scale, r3.Add(up, r3.Scale(0.5, r3.Cross(turn, up))))),
+	for _, axis := range [...]*r3.Vec{&f.Normal, &f.Across, &f.Up} {
+		moved := r3.Cross(turn, *axis)
+		*axis = r3.Add(*axis, r3.Scale(scale, r3.Add(moved, r3.Scale(0.5, r3.Cross(turn, moved)))))
 	}
 }
 
