@@ -14,8 +14,9 @@ type interferenceScratch struct {
 	evaluator *evaluator.Evaluator
 	cascade   world.Cascade
 	link      [1]*evaluator.Link
-	allowance float64 // watts that may still go unevaluated, for the link in hand
-	traced    bool    // the last coupling took the station's own ray
+	allowance float64   // watts that may still go unevaluated, for the link in hand
+	bounds    []float64 // on each emitter's direct gain
+	traced    bool      // the last coupling took the station's own ray
 }
 
 // interferenceOverNoise returns the power from other cells over the noise, at the receiver

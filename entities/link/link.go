@@ -81,6 +81,7 @@ func (l *Link) Attach(r *world.Route) {
 func (l *Link) Prefetch() {
 	prefetch.Head(l.Terminal, unsafe.Offsetof(l.Terminal.Body))
 	prefetch.Slice(l.screen.neighbours)
+	prefetch.Slice(l.screen.shadows)
 }
 
 // Detach takes the link off its route.

@@ -95,12 +95,18 @@ func (s *Scratch) screenedInterference(victim *Link, now sim.Time) float64 {
 		s.renewScreen(victim, now)
 	}
 	home, allowance, watts := victim.Route.Station.Index, s.faint*t.Noise, 0.0
+	// The bounds come first, as their arithmetic overlaps only where no branch depends on it.
+	bounds := slices.Grow(s.interference.bounds[:0], len(s.emitters))[:len(s.emitters)]
 	for i := range s.emitters {
 		e := &s.emitters[i]
+		bounds[i] = s.evaluator.CouplingBound(&screen.neighbours[e.station], &e.array)
+	}
+	s.interference.bounds = bounds
+	for i, direct := range bounds {
+		e, passed := &s.emitters[i], 0.0
 		if e.station == home {
 			continue
 		}
-		direct, passed := s.evaluator.CouplingBound(&screen.neighbours[e.station], &e.array), 0.0
 		if e.passed > 0 {
 			passed = e.passed * screen.neighbours[e.surface].Gain()
 		}
