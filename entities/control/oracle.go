@@ -98,7 +98,7 @@ func (o *oracleController) Follow() {
 func (o *oracleController) mayChooseRelay(c *handover.Connection) bool {
 	own, truth := c.Cell().Station, o.Observer.Truth(c.Terminal.Index)
 	return slices.ContainsFunc(o.Scratch.World.Routes, func(r *world.Route) bool {
-		return r.Station != own && (own.Donor != nil || r.Station.Donor != nil) && truth.Ceiling(r.Index) > 0 && truth.Prospect(r.Index).Efficiency > 0
+		return r.Station != own && (own.Donor != nil || r.Station.Donor != nil) && truth.MayExceed(r.Index, 0) && truth.Prospect(r.Index).Efficiency > 0
 	})
 }
 

@@ -53,7 +53,7 @@ func (o *oracleController) gatherOffers(turns *mac.Turns) {
 		truth, root, serving := o.Observer.Truth(c.Terminal.Index), c.Cell().Station.Root(), c.Beam.Route
 		via := func(route int) bool { return o.MAC.TurnsOf(routes[route]) == turns }
 		with := o.policy.ChooseAmong(truth, func(route int) bool {
-			return via(route) && routes[route].Station.Root() == root && (route == serving || truth.Ceiling(route) > c.Efficiency)
+			return via(route) && routes[route].Station.Root() == root && (route == serving || truth.MayExceed(route, c.Efficiency))
 		}, serving)
 		if with.Alone > 0 {
 			without := o.policy.ChooseAmong(truth, func(route int) bool { return !via(route) && routes[route].Station.Root() == root }, serving)

@@ -61,10 +61,9 @@ func sharesRelay(l *Link, station *world.Station, group *Group) bool {
 	return l.Terminal.Relay == station || backhaul != nil && slices.ContainsFunc(group.Links, func(other *Link) bool { return other.Terminal == backhaul })
 }
 
-// faintShare returns the interference over noise that may go unevaluated: the band's tolerance,
-// if power comes only along sight lines or round an edge, which loses more than it turns.
+// faintShare returns the interference over noise that may go unevaluated: the band's tolerance, if it has a bound.
 func faintShare(radio *world.Radio) float64 {
-	if radio.Channel.Name != "geometric" || radio.Reflections != nil {
+	if !radio.BoundByFreeSpace() {
 		return 0
 	}
 	return radio.Tolerance.Ratio() - 1

@@ -1,3 +1,3 @@
 package score_test
 
-import _ "github.com/skybeam-sim/skybeam/phy/channel/stochastic" // for saleh-valenzuela
+import _ "github.com/skybeam-sim/skybeam/phy/channel/stochastic" // for the channels of many rays

@@ -71,6 +71,21 @@ func TestTheSearchFindsTheBestOfAllBeams(t *testing.T) {
 	}
 }
 
+func TestTheSearchDoesNotGiveUpOnAnSNRThatItCouldReach(t *testing.T) {
+	for _, channel := range []string{"cdl-a", "cdl-b", "{model: 3gpp-umi, line_of_sight: never}"} {
+		plan := fixture.Plan("radio.channel="+channel, "drones.scout.count=100", "drones.scout.mobility={model: random-waypoint, min: [50, -50, 10], max: [100, 0, 80]}")
+		search := score.NewSearch(link.NewMedium(world.New(plan.World(), 1), plan.LinkModel()).NewScratch())
+		for _, terminal := range search.World.Terminals {
+			for _, r := range search.World.Routes {
+				_, best := search.BestBeam(terminal, r, 0)
+				if _, got := score.GoodBeam(search, terminal, r, 0.99*best, 0); got < 0.99*best {
+					t.Errorf("%s, route %d: it gives up at %.3g of the best SNR", channel, r.Index, got/best)
+				}
+			}
+		}
+	}
+}
+
 // 0.1 W at an efficiency of 10%; a chain of 0.3 W with converters of 0.25 W; 21 mW a shifter; half of 16,384 diodes at 12 mW.
 func TestEnergyByComponent(t *testing.T) {
 	r := fixture.Fly(fixture.Plan("handoff.within_station=0s", "surfaces.ris.switch_time=0s"), fixture.On(fixture.Relayed))

@@ -30,6 +30,7 @@ const (
 	leadCount  = 4    // rays whose beams are tried
 	remembered = 16   // beams that a search won't try twice
 	leadRange  = 0.01 // a ray this far below the strongest changes no choice
+	climbRange = 10   // the most that climbing is taken to gain over the strongest rays' beams
 )
 
 // BestBeam returns a route's best beam for a terminal now, with its SNR as a
@@ -39,7 +40,7 @@ func (s *Search) BestBeam(t *world.Terminal, r *world.Route, now sim.Time) (best
 	return s.goodBeam(t, r, math.Inf(1), now)
 }
 
-// goodBeam is BestBeam, but content with the first beam whose SNR is enough.
+// goodBeam is BestBeam, but content with the first beam whose SNR is enough, and quick to give up far below that.
 func (s *Search) goodBeam(t *world.Terminal, r *world.Route, enough float64, now sim.Time) (best policies.Beam, snr float64) {
 	best.Route = r.Index
 	gain, enoughGain := 0.0, enough/t.SNRPerGain(r.Station)
@@ -67,8 +68,8 @@ func (s *Search) goodBeam(t *world.Terminal, r *world.Route, enough float64, now
 	for _, ray := range leads[:count] {
 		try(policies.Beam{Route: r.Index, Index: r.NearestBeam(ray, now), Focus: ray.Range})
 	}
-	codebook := &r.Last.Codebooks[0]
-	for climbing := count > 1 && gain > 0; climbing; {
+	codebook, hopeless := &r.Last.Codebooks[0], gain == 0 || !math.IsInf(enough, 1) && climbRange*gain < enoughGain
+	for climbing := count > 1 && !hopeless; climbing; {
 		climbing = false
 		column, row := codebook.Cell(best.Index)
 		for _, step := range [...][2]int{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {

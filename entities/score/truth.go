@@ -47,13 +47,14 @@ func (t *truth) Prospect(route int) oracle.Prospect {
 	return prospect
 }
 
-// Ceiling implements [oracle.Truth].
-func (t *truth) Ceiling(route int) float64 {
+// MayExceed implements [oracle.Truth].
+func (t *truth) MayExceed(route int, efficiency float64) bool {
 	k := t.scorer
-	if snr := k.world.Routes[route].Ceiling(t.Terminal, k.Clock.Now()); snr >= k.search.QOut {
-		return t.endToEnd(k.world.Routes[route], k.search.FlatEfficiency(snr))
+	r, now := k.world.Routes[route], k.Clock.Now()
+	exceeds := func(snr float64) bool {
+		return snr >= k.search.QOut && t.endToEnd(r, k.search.FlatEfficiency(snr)) > efficiency
 	}
-	return 0
+	return exceeds(r.OpenCeiling(t.Terminal, now)) && exceeds(r.Ceiling(t.Terminal, now))
 }
 
 // endToEnd returns what a route's efficiency comes to past any relays, for each unit of airtime that the terminal

@@ -49,3 +49,6 @@ func (r *Radio) Band() evaluator.Band {
 		RollOff: r.RollOff, Taps: options.Or(r.Taps, r.Subcarriers), Tolerance: r.Tolerance,
 	}
 }
+
+// BoundByFreeSpace reports whether power comes only along sight lines or round an edge, which loses more than it turns.
+func (r *Radio) BoundByFreeSpace() bool { return r.Channel.Name == "geometric" && r.Reflections == nil }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/spatial/r3"
+
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/phy/channel"
@@ -194,6 +196,17 @@ func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
 		snr *= r.bandShare(t.world.Radio, &rays.Paths[0], now)
 	}
 	return snr
+}
+
+// OpenCeiling is at least [Route.Ceiling], and traces no ray to the terminal.
+func (r *Route) OpenCeiling(t *Terminal, now sim.Time) float64 {
+	if !t.world.Radio.BoundByFreeSpace() {
+		return math.MaxFloat64
+	}
+	const rounding = 1 + 1e-9
+	distance := geo.Length(r3.Sub(t.State(now).Position, r.Last.Node.State(now).Position))
+	amplitude := min(1, t.world.Radio.Carrier.Wavelength()/(4*math.Pi*distance))
+	return rounding * amplitude * amplitude * r.FeedCeiling(now) * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
 }
 
 // bandShare bounds what squint and the angles at the route's last surface leave of a ray's mean gain.

@@ -68,6 +68,28 @@ func TestLookingAtAWorldChangesNothing(t *testing.T) {
 	}
 }
 
+func TestTheOpenCeilingIsNeverBelowTheTracedOne(t *testing.T) {
+	plan := fixture.Plan("drones.scout.mobility={model: random-waypoint, min: [40, -30, 10], max: [90, 30, 60]}")
+	plan.City = geo.NewCity([]geo.Building{{Rings: [][][2]float64{{{20, -4}, {30, -4}, {30, 4}, {20, 4}}}, Height: 38}})
+	w := world.New(plan.World(), 1)
+	terminal, met, shadowed := w.Terminals[0], 0, 0
+	for now := sim.Time(0); now < 200*sim.Second; now += 50 * sim.Millisecond {
+		for _, r := range w.Routes {
+			switch share := r.Ceiling(terminal, now) / r.OpenCeiling(terminal, now); {
+			case share > 1:
+				t.Fatalf("at %v, route %d has %v times its open ceiling", now, r.Index, share)
+			case share > 0.999:
+				met++
+			case share < 0.1:
+				shadowed++
+			}
+		}
+	}
+	if met == 0 || shadowed == 0 {
+		t.Errorf("the flight meets the ceiling %d times, and is shadowed %d times", met, shadowed)
+	}
+}
+
 // A wall 1 m wide, halfway to a drone that passes at 10 m/s, hides it from 400 to 600 ms.
 func TestSightEdgesComeAtTheirOwnTimes(t *testing.T) {
 	plan := fixture.Plan("surfaces=[]", "drones.scout.mobility={model: path, points: [[100, -5, 40], [100, 5, 40]], speed: 10m/s}")

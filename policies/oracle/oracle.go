@@ -29,8 +29,8 @@ func (*Config) Mapless() {}
 type Truth interface {
 	// Prospect returns what a route would give on its best beam, other cells apart.
 	Prospect(route int) Prospect
-	// Ceiling returns an Efficiency that the route can't exceed. It is cheaper than Prospect.
-	Ceiling(route int) float64
+	// MayExceed is false only if the route can't exceed an Efficiency. It is cheaper than Prospect.
+	MayExceed(route int, efficiency float64) bool
 }
 
 // Prospect is what a beam would give.
@@ -76,7 +76,7 @@ func (p *Policy) ChooseAmong(truth Truth, offered func(route int) bool, likelies
 		best = truth.Prospect(likeliest)
 	}
 	for route := range p.stations {
-		if route != likeliest && offered(route) && truth.Ceiling(route) > best.Efficiency {
+		if route != likeliest && offered(route) && truth.MayExceed(route, best.Efficiency) {
 			other := truth.Prospect(route)
 			if other.Climbed = other.Climbed || best.Climbed; other.Beats(best) {
 				best = other

@@ -1,0 +1,3 @@
+package score
+
+var GoodBeam = (*Search).goodBeam
