@@ -114,12 +114,18 @@ a surface can be compared.`,
 		},
 	}
 	flags.addTo(command)
-	command.Flags().Float64SliceVar(&flags.at, "at", nil, "the drone's position `X,Y,Z`, in metres")
+	addCoordinates(command, &flags.at, "at", "the drone's position `X,Y,Z`, in metres")
 	command.Flags().StringArrayVar(&flags.maps, "map", nil, "map the best route and its SNR into this `FILE`: .svg, .csv or .geojson; repeat it")
 	command.Flags().StringVar(&flags.height, "height", "", "the map's `HEIGHT`, such as 50m; the middle of the drones' box, or the median of fixed flights, if omitted")
-	command.Flags().Float64SliceVar(&flags.area, "area", nil, "the map's corners `X0,Y0,X1,Y1`, in metres; the drones' box if omitted")
+	addCoordinates(command, &flags.area, "area", "the map's corners `X0,Y0,X1,Y1`, in metres; the drones' box if omitted")
 	command.MarkFlagsOneRequired("at", "map")
 	return command
+}
+
+// addCoordinates adds a flag of several numbers, which has no default for its help to show.
+func addCoordinates(command *cobra.Command, values *[]float64, name, usage string) {
+	command.Flags().Float64SliceVar(values, name, nil, usage)
+	command.Flags().Lookup(name).DefValue = ""
 }
 
 func areCoordinates(values []float64, count int) bool {

@@ -138,6 +138,9 @@ func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 		if err != nil || !strings.Contains(string(help), "\nExamples:\n  ") {
 			t.Errorf("skybeam %v has no example: %v", left[0], err)
 		}
+		if strings.Contains(string(help), "(default [])") {
+			t.Errorf("skybeam %v shows an empty list as a flag's default", left[0])
+		}
 		if below := listed.FindSubmatch(help); below != nil {
 			for line := range strings.Lines(string(below[1])) {
 				if name := strings.Fields(line)[0]; name != "help" && name != "completion" {

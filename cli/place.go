@@ -111,7 +111,7 @@ for the objective. It is written as a scenario that extends the first, with a ma
 	set.StringVar(&flags.margin, "outage-margin", fmt.Sprintf("%g%%", 100*place.UsualOutageMargin), "the `SHARE` of the time by which the outage may exceed the start's")
 	set.StringSliceVar(&flags.on, "on", nil, "the `SUPPORTS` to try, of roof, pole and air; if omitted, roof and pole for mount: wall, and else air")
 	set.BoolVar(&flags.settings.KeepFacing, "keep-facing", false, "search positions only")
-	set.Float64SliceVar(&flags.area, "area", nil, "the corners `X0,Y0,X1,Y1` of where to search, in metres; round the flights and the nodes if omitted")
+	addCoordinates(command, &flags.area, "area", "the corners `X0,Y0,X1,Y1` of where to search, in metres; round the flights and the nodes if omitted")
 	set.StringSliceVar(&flags.heights, "heights", nil, "the `LOWEST,HIGHEST` heights for hovering; if omitted, up to 120m, or to 50m above the drones")
 	set.StringVar(&flags.clearance, "clearance", fmt.Sprintf("%gm", usual.Clearance), "the least `DISTANCE` of a hovering node from buildings and the ground")
 	set.StringVar(&flags.separation, "separation", fmt.Sprintf("%gm", usual.Separation), "the least `DISTANCE` from other nodes, and from where drones may fly; 0m lets a node in among them")
