@@ -96,7 +96,7 @@ func reference() string {
 		switch {
 		case section == "users":
 			if !isNested {
-				fmt.Fprintf(&sections, "\n## users\n\n%s They take the keys of [drones](#drones), apart from `mass`.\n", key.Doc)
+				fmt.Fprintf(&sections, "\n## users\n\n%s They take the keys of [drones](#drones), apart from `mass` and `airframe`.\n", key.Doc)
 			}
 		case parts == nil && isNested:
 			sections.WriteString(keyRow(below, key))

@@ -199,6 +199,7 @@ func TestNetworksThatCantWorkAreRefused(t *testing.T) {
 	}
 	for want, set := range map[string][]string{
 		"bs>uav>bs is a loop of backhauls":            {"stations.bs.backhaul=uav"},
+		"backhaul.array: the key rows is required":    {"stations.uav.backhaul.array={columns: 8}"},
 		"uav>uav is a loop of backhauls":              {"stations.uav.backhaul=uav"},
 		`there is no station "walker"`:                {"stations.uav.backhaul=walker"},
 		`there is no surface "bs"`:                    {two, "surfaces.b.after=[bs]"},

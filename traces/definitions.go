@@ -48,7 +48,7 @@ var Definitions = []Definition{
 	mean("overhead_fraction", "owned airtime spent on probes, pilots and switching", func(t *tally) float64 {
 		return ratio(t.overhead, t.airtime)
 	}).within(0, 1),
-	mean("decision_latency_us", "mean over the decisions of both slots", func(t *tally) float64 {
+	mean("decision_latency_us", "mean over the link policy's and the precoder's decisions", func(t *tally) float64 {
 		return ratio(1e6*(t.decisionLatency+t.precodingLatency), float64(t.decisions+t.precodings))
 	}).longTailed(),
 	mean("precoder_latency_us", "mean over the precoder's decisions", func(t *tally) float64 {

@@ -25,8 +25,24 @@ type StationSpec struct {
 // Backhaul is the keys of a relay's radio link to the station that feeds it.
 type Backhaul struct {
 	Station string         `yaml:"station" shorthand:"true" required:"true" doc:"The station that feeds it; the name may stand in place of the whole section."`
-	Array   *antenna.Array `yaml:"array" doc:"The relay's panel for that link, which turns to face it; as large as its own if omitted."`
+	Array   *BackhaulArray `yaml:"array" doc:"The relay's panel for that link, which turns to face it; as large as its own if omitted."`
 	Buffer  units.Bits     `yaml:"buffer" default:"1MB" min:"0B" doc:"The most that the relay holds for each drone or user (assumed)."`
+}
+
+// BackhaulArray is an [antenna.Array] whose size must be given, as no default would be the relay's.
+type BackhaulArray struct {
+	Columns       int             `yaml:"columns" required:"true" min:"1" max:"1048576" doc:"Elements in each row, side by side."`
+	Rows          int             `yaml:"rows" required:"true" min:"1" max:"1048576" doc:"Elements in each column, one above another."`
+	Element       antenna.Element `yaml:"element" default:"cosine" enum:"cosine,isotropic,3gpp" doc:"Each element's pattern."`
+	Spacing       float64         `yaml:"spacing" default:"0.5" min:"0.05" max:"1" doc:"Distance between elements in wavelengths at the carrier."`
+	TrueTimeDelay bool            `yaml:"true_time_delay" default:"false" doc:"Refused, as this panel never squints."`
+}
+
+// Check implements [options.Checker].
+func (a BackhaulArray) Check(object options.Objector) {
+	if antenna.Array(a).Check(object); a.TrueTimeDelay {
+		object("true_time_delay", "has no effect on a panel that turns to face its beam and so never squints; remove it")
+	}
 }
 
 // Mounting returns what carries the station.
@@ -40,9 +56,6 @@ func (s *StationSpec) Mounting() Mount {
 // Check implements [options.Checker].
 func (s *StationSpec) Check(object options.Objector) {
 	s.check("station", s.Mounting(), object)
-	if s.Backhaul != nil && s.Backhaul.Array != nil && s.Backhaul.Array.TrueTimeDelay {
-		object("backhaul.array.true_time_delay", "has no effect on a panel that turns to face its beam and so never squints; remove it")
-	}
 }
 
 // The modes of a surface.

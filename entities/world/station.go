@@ -74,7 +74,7 @@ func (s *Station) path() string {
 func (w *World) addBackhaul(relay *Station) {
 	plan, own := &w.Plan.Stations[relay.Index], relay.Spec
 	relay.Donor = w.Stations[slices.IndexFunc(w.Stations, func(s *Station) bool { return s.Name == own.Backhaul.Station })]
-	spec := &TerminalSpec{Array: options.Or(own.Backhaul.Array, own.Array), NoiseFigure: own.NoiseFigure, Power: own.Power, Navigation: options.Defaults[mobility.Navigation]()}
+	spec := &TerminalSpec{Array: options.Or((*antenna.Array)(own.Backhaul.Array), own.Array), NoiseFigure: own.NoiseFigure, Power: own.Power, Navigation: options.Defaults[mobility.Navigation]()}
 	spec.Wobble, _ = own.hovering(own.Mounting())
 	spec.Navigation.Level, spec.Navigation.Height = relay.Drift.Level, relay.Drift.Height
 	spec.Navigation.Correlation = max(spec.Navigation.Interval, relay.Drift.Correlation)

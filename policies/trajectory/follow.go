@@ -3,7 +3,7 @@ package trajectory
 import "github.com/skybeam-sim/skybeam/policies"
 
 func init() {
-	policies.Register[Follow]("follow", "flies each flier towards the nearby spot with the best link budgets for the drones as they are")
+	policies.Register[Follow]("follow", "flies each flier towards the nearby spot with the best link budgets for the drones as they will soon be")
 }
 
 // Follow holds the options of follow.

@@ -1,4 +1,4 @@
-# A ris-hybrid station that serves four drones at once, so both policy slots are at work.
+# A ris-hybrid station that serves four drones at once, so a link policy and a precoder are both at work.
 #
 # The station is the precoding paper's transmitter: 256 one-bit elements in four
 # sub-surfaces, with zero forcing on top. A relay nearby reaches behind the tower.
