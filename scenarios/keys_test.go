@@ -99,6 +99,7 @@ var contexts = [][2]string{
 	{"surfaces[].facing.turn_rate", "surfaces.0.facing={between: [bs, scout], lag: 20ms}"}, {"surfaces[].facing.lag", "surfaces.0.facing.between=[bs, scout]"},
 	{"backhaul", "stations=[{name: bs, position: [0, 0, 6], facing: {azimuth: 30deg}, backhaul: east}, " +
 		"{name: east, position: [100, 300, 30], facing: {azimuth: -90deg}, power: -15dBm}, {name: west, position: [-90, 0, 6], facing: {azimuth: 60deg}, power: -30dBm}]"},
+	{"backhaul.array", "stations.0.backhaul.array={columns: 8, rows: 8}"},
 	{"surfaces[].after", "surfaces=[{name: ris, position: [110, -40, 80], facing: {between: [b, hidden]}}, {name: b, position: [115, -45, 70], facing: {between: [bs, ris]}, mode: active, gain: 50dB}]"},
 	{"surfaces[].transmit_share", "surfaces.0.mode=star"}, {"surfaces[].gain", "surfaces.0.mode=active"}, {"surfaces[].power", "surfaces.0.mode=active"},
 	{"surfaces[].noise_figure", "surfaces.0.mode=active"}, {"energy.bias", "surfaces.0.mode=active"},
@@ -109,7 +110,7 @@ var others = [][2]string{
 	{").direction", "uplink"}, {"priority", "16"}, {"command).deadline", "1us"}, {"video).deadline", "5ms"}, {"tcp).window", "4kB"}, {"tcp).loss", "1%"}, {"min_rto", "1ms"},
 	{"link.loss", "50%"}, {"link.delay", "3ms"}, {"round_trip", "3ms"}, {"near_miss", "2m"}, {"separation.collision", "4.9m"}, {"circle).speed", "0.1m/s"}, {"follow).speed", "0.1m/s"}, {"plan).speed", "0.1m/s"}, {"plan).energy", "50"}, {"wind.from", "0deg"}, {"mass", "5kg"},
 	{"battery", "1J"}, {"max_speed", "0.1m/s"}, {"airframe.climb", "0.1m/s"}, {"descent", "0.1m/s"}, {"acceleration", "0.1m/s2"}, {"jerk", "1m/s3"}, {"tilt", "1deg"}, {"yaw_rate", "1deg/s"},
-	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"after", "[b]"}, {"transmit_share", "20%"},
+	{"toward", "hidden"}, {"between", "[east, hidden]"}, {"turn_rate", "1deg/s"}, {"backhaul.station", "west"}, {"backhaul.array.columns", "4"}, {"backhaul.array.rows", "4"}, {"after", "[b]"}, {"transmit_share", "20%"},
 	{"surfaces[].gain", "10dB"}, {"surfaces[].power", "-30dBm"}, {"surfaces[].noise_figure", "50dB"},
 	{"stations[].navigation.level_error", "2m"}, {"stations[].navigation.height_error", "2m"}, {"stations[].navigation.correlation", "50ms"},
 	{"count", "2"}, {"traced).file", "FOLDER/paths.csv"}, {"reach", "1m"}, {"radio.tolerance", "3dB"}, {"taps", "2"}, {"seed", "5"}, {"name", "other"}, {"evm", "5%"}, {"latency", "1ms"}, {"duration", "77ms"},
