@@ -99,7 +99,7 @@ var contexts = [][2]string{
 	{"surfaces[].facing.turn_rate", "surfaces.0.facing={between: [bs, scout], lag: 20ms}"}, {"surfaces[].facing.lag", "surfaces.0.facing.between=[bs, scout]"},
 	{"backhaul", "stations=[{name: bs, position: [0, 0, 6], facing: {azimuth: 30deg}, backhaul: east}, " +
 		"{name: east, position: [100, 300, 30], facing: {azimuth: -90deg}, power: -15dBm}, {name: west, position: [-90, 0, 6], facing: {azimuth: 60deg}, power: -30dBm}]"},
-	{"backhaul.array", "stations.0.backhaul.array={columns: 1, rows: 1}"},
+	{"backhaul.array", "stations.0.backhaul.array={columns: 32, rows: 32}"},
 	{"surfaces[].after", "surfaces=[{name: ris, position: [110, -40, 80], facing: {between: [b, hidden]}}, {name: b, position: [115, -45, 70], facing: {between: [bs, ris]}, mode: active, gain: 50dB}]"},
 	{"surfaces[].transmit_share", "surfaces.0.mode=star"}, {"surfaces[].gain", "surfaces.0.mode=active"}, {"surfaces[].power", "surfaces.0.mode=active"},
 	{"surfaces[].noise_figure", "surfaces.0.mode=active"}, {"energy.bias", "surfaces.0.mode=active"},
