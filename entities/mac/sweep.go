@@ -146,18 +146,18 @@ func (s *sweep) read() {
 	var config world.BeamConfig
 	var configured *world.Route
 	for i, beam := range s.burst {
-		r := m.medium.World.Routes[beam.Route]
+		r, steered := m.medium.World.Routes[beam.Route], false
 		for _, a := range s.listeners {
 			if a.hasMeasured() {
 				a.read(r, beam, a.gains[i], now)
 				continue
 			}
-			if r == configured {
-				r.Resteer(&config, beam.Level, beam.Index, beam.Focus)
-			} else {
+			if r != configured {
 				r.Configure(&config, beam.Level, beam.Index, beam.Focus, now)
-				configured = r
+			} else if !steered {
+				r.Resteer(&config, beam.Level, beam.Index, beam.Focus)
 			}
+			configured, steered = r, true
 			a.read(r, beam, m.prober.scratch.TrialGain(a.Terminal, r, &config, now), now)
 		}
 		if turns := m.TurnsOf(r); turns != nil {

@@ -84,10 +84,10 @@ func (s *Search) goodBeam(t *world.Terminal, r *world.Route, enough float64, now
 // leadingRays returns the rays in front of the route's panel that the terminal hears best, strongest first.
 func (s *Search) leadingRays(t *world.Terminal, r *world.Route, now sim.Time) (leads [leadCount]*phy.Path, count int) {
 	rays := t.Channel(r.Last.Node, now)
-	paths := rays.Paths
-	if len(paths) == 1 && rays.Rays() == 1 {
-		return [leadCount]*phy.Path{&paths[0]}, 1
+	if ray := rays.LoneRay(); ray != nil {
+		return [leadCount]*phy.Path{ray}, 1
 	}
+	paths := rays.Paths
 	var powers [leadCount]float64
 	panel, frame := t.PanelToward(r.Last.Node, now), r.Last.Attitude(now)
 	if rays.Drone = panel; rays.Scatter.Len() > 0 {
@@ -118,10 +118,8 @@ func (s *Search) leadingRays(t *world.Terminal, r *world.Route, now sim.Time) (l
 
 // loneRay returns the ray of a route's last hop, if it has exactly one.
 func loneRay(t *world.Terminal, r *world.Route, now sim.Time) *phy.Path {
-	if rays := t.Channel(r.Last.Node, now); rays.Rays() == 1 && len(rays.Paths) == 1 {
-		return &rays.Paths[0]
-	}
-	return nil
+	rays := t.Channel(r.Last.Node, now)
+	return rays.LoneRay()
 }
 
 // bestRoute returns the route with the strongest beam, and its SNR as a ratio, given one that is known to be possible.

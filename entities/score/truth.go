@@ -54,7 +54,10 @@ func (t *truth) MayExceed(route int, efficiency float64) bool {
 	exceeds := func(snr float64) bool {
 		return snr >= k.search.QOut && t.endToEnd(r, k.search.FlatEfficiency(snr)) > efficiency
 	}
-	return exceeds(r.OpenCeiling(t.Terminal, now)) && exceeds(r.Ceiling(t.Terminal, now))
+	if k.world.Radio.BoundByFreeSpace() && !exceeds(r.OpenCeiling(t.Terminal, now)) {
+		return false
+	}
+	return exceeds(r.Ceiling(t.Terminal, now))
 }
 
 // endToEnd returns what a route's efficiency comes to past any relays, for each unit of airtime that the terminal

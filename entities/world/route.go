@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/spatial/r3"
-
 	"github.com/skybeam-sim/skybeam/phy"
 	"github.com/skybeam-sim/skybeam/phy/antenna"
 	"github.com/skybeam-sim/skybeam/phy/channel"
@@ -192,20 +190,16 @@ func (r *Route) Ceiling(t *Terminal, now sim.Time) float64 {
 		amplitude *= r.Hops[i].Ray(now).Amplitude
 	}
 	snr := amplitude * amplitude * r.peakGain * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
-	if r.squints && snr > 0 && len(rays.Paths) == 1 && rays.Rays() == 1 {
-		snr *= r.bandShare(t.world.Radio, &rays.Paths[0], now)
+	if ray := rays.LoneRay(); r.squints && snr > 0 && ray != nil {
+		snr *= r.bandShare(t.world.Radio, ray, now)
 	}
 	return snr
 }
 
-// OpenCeiling is at least [Route.Ceiling], and traces no ray to the terminal.
+// OpenCeiling is at least [Route.Ceiling] if the radio is [Radio.BoundByFreeSpace], and traces no ray to the terminal.
 func (r *Route) OpenCeiling(t *Terminal, now sim.Time) float64 {
-	if !t.world.Radio.BoundByFreeSpace() {
-		return math.MaxFloat64
-	}
 	const rounding = 1 + 1e-9
-	distance := geo.Length(r3.Sub(t.State(now).Position, r.Last.Node.State(now).Position))
-	amplitude := min(1, t.world.Radio.Carrier.Wavelength()/(4*math.Pi*distance))
+	amplitude := ClearHop(r.Last.Node.State(now).Position, t.State(now).Position, t.world.Radio.Carrier).Amplitude
 	return rounding * amplitude * amplitude * r.FeedCeiling(now) * r.Station.StreamGain * t.PeakGain * t.SNRPerGain(r.Station)
 }
 

@@ -36,6 +36,14 @@ func (l *Link) feedAt(place int) *phy.Path {
 // Rays returns the number of rays that reach the drone.
 func (l *Link) Rays() int { return len(l.Paths) + l.Scatter.Len() }
 
+// LoneRay returns the link's ray if that is its only one, and among its paths.
+func (l *Link) LoneRay() *phy.Path {
+	if len(l.Paths) != 1 || l.Rays() != 1 {
+		return nil
+	}
+	return &l.Paths[0]
+}
+
 // all returns the rays as two lists of paths.
 func (l *Link) all() [2][]phy.Path { return [2][]phy.Path{l.Paths, l.Scatter.Paths()} }
 
